@@ -1,0 +1,9 @@
+//! The core of Lookalike: image search by picture.
+//!
+//! Everything outside `browser` is free of I/O, and builds and tests natively.
+
+pub mod distance;
+pub mod kmeans;
+pub mod methods;
+pub mod picture;
+pub mod random;

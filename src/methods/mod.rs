@@ -1,0 +1,1 @@
+//! The search methods: from a picture to its descriptor.

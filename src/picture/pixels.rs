@@ -1,0 +1,91 @@
+//! The picture that every method sees, and resizing it.
+
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+
+/// Upright, opaque, 8-bit sRGB pixels in reading order. Never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    width: u32,
+    height: u32,
+    rgb: Vec<u8>,
+}
+
+impl Picture {
+    /// Wraps `rgb`, three bytes a pixel.
+    ///
+    /// # Panics
+    /// If a side is zero or the length does not match.
+    pub fn new(width: u32, height: u32, rgb: Vec<u8>) -> Self {
+        assert!(width > 0 && height > 0 && rgb.len() == width as usize * height as usize * 3);
+        Self { width, height, rgb }
+    }
+
+    /// Paints each pixel with `colour(x, y)`.
+    pub fn from_fn(width: u32, height: u32, mut colour: impl FnMut(u32, u32) -> [u8; 3]) -> Self {
+        let pixels: Vec<[u8; 3]> = (0..width * height).map(|index| colour(index % width, index / width)).collect();
+        Self::new(width, height, pixels.into_flattened())
+    }
+
+    /// Pixels across.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Pixels down.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// All samples: red, green and blue of each pixel.
+    pub fn rgb(&self) -> &[u8] {
+        &self.rgb
+    }
+
+    /// All pixels.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        self.rgb.as_chunks().0
+    }
+
+    /// The pixel in column `x` of row `y`.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
+        self.pixels()[(y * self.width + x) as usize]
+    }
+
+    /// The picture at exactly this size, by antialiased bilinear resampling.
+    pub fn stretched(&self, width: u32, height: u32) -> Self {
+        if (width, height) == (self.width, self.height) {
+            return self.clone();
+        }
+        let mut rgb = vec![0; width as usize * height as usize * 3];
+        let source = TypedImageRef::<U8x3>::from_buffer(self.width, self.height, &self.rgb).expect("sizes agree");
+        let mut target = TypedImage::<U8x3>::from_buffer(width, height, &mut rgb).expect("sizes agree");
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
+        Resizer::new().resize_typed(&source, &mut target, &options).expect("nothing is cropped");
+        Self::new(width, height, rgb)
+    }
+
+    /// The size, in this picture's proportions, whose longer side is at most `longest`.
+    pub fn size_within(&self, longest: u32) -> (u32, u32) {
+        let scale = (f64::from(longest) / f64::from(self.width.max(self.height))).min(1.0);
+        let scaled = |side: u32| ((f64::from(side) * scale).round() as u32).max(1);
+        (scaled(self.width), scaled(self.height))
+    }
+
+    /// The picture with its longer side at most `longest`. It is never enlarged.
+    pub fn shrunk(&self, longest: u32) -> Self {
+        let (width, height) = self.size_within(longest);
+        self.stretched(width, height)
+    }
+
+    /// A part of the picture, given in fractions of its sides, and kept inside it and at least a pixel large.
+    pub fn cropped(&self, [left, top, width, height]: [f64; 4]) -> Self {
+        let span = |start: f64, length: f64, side: u32| {
+            let first = ((start * f64::from(side)).round() as u32).min(side - 1);
+            (first, ((length * f64::from(side)).round() as u32).clamp(1, side - first))
+        };
+        let ((left, width), (top, height)) = (span(left, width, self.width), span(top, height, self.height));
+        Self::from_fn(width, height, |x, y| self.pixel(left + x, top + y))
+    }
+}
