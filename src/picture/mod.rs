@@ -1,5 +1,27 @@
 //! From a file's bytes to upright sRGB pixels, and from those to the working copy and the thumbnail.
+//!
+//! A file passes three gates, each dearer than the last: [`screen`] looks at its first bytes, [`inspect`] at its
+//! header, and [`prepare`] or [`decode`] at all of it. Each gate repeats the ones before it.
 
+mod colour;
+mod encode;
+mod error;
+mod format;
+mod header;
+mod heif;
+mod jpeg;
+mod jpeg_segments;
 mod pixels;
+mod plain;
+mod prepare;
+mod raster;
+mod source;
+mod tiff;
+mod tiff_directory;
 
+pub use error::PictureError;
+pub use format::{Format, HEAD_BYTES, screen};
+pub use header::{Header, MAX_FILE_BYTES, MAX_MEGAPIXELS, MAX_SIDE, inspect};
 pub use pixels::Picture;
+pub use prepare::{Prepared, prepare};
+pub use source::{Decoded, Source, decode, decode_within};

@@ -2,7 +2,7 @@
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8x3;
-use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::{FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 /// Upright, opaque, 8-bit sRGB pixels in reading order. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,19 +58,12 @@ impl Picture {
         if (width, height) == (self.width, self.height) {
             return self.clone();
         }
-        let mut rgb = vec![0; width as usize * height as usize * 3];
-        let source = TypedImageRef::<U8x3>::from_buffer(self.width, self.height, &self.rgb).expect("sizes agree");
-        let mut target = TypedImage::<U8x3>::from_buffer(width, height, &mut rgb).expect("sizes agree");
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
-        Resizer::new().resize_typed(&source, &mut target, &options).expect("nothing is cropped");
-        Self::new(width, height, rgb)
+        Self::new(width, height, resample::<U8x3>(&self.rgb, (self.width, self.height), (width, height)))
     }
 
     /// The size, in this picture's proportions, whose longer side is at most `longest`.
     pub fn size_within(&self, longest: u32) -> (u32, u32) {
-        let scale = (f64::from(longest) / f64::from(self.width.max(self.height))).min(1.0);
-        let scaled = |side: u32| ((f64::from(side) * scale).round() as u32).max(1);
-        (scaled(self.width), scaled(self.height))
+        size_within((self.width, self.height), longest)
     }
 
     /// The picture with its longer side at most `longest`. It is never enlarged.
@@ -88,4 +81,21 @@ impl Picture {
         let ((left, width), (top, height)) = (span(left, width, self.width), span(top, height, self.height));
         Self::from_fn(width, height, |x, y| self.pixel(left + x, top + y))
     }
+}
+
+/// The size, in the given proportions, whose longer side is at most `longest`.
+pub(super) fn size_within((width, height): (u32, u32), longest: u32) -> (u32, u32) {
+    let scale = (f64::from(longest) / f64::from(width.max(height))).min(1.0);
+    let scaled = |side: u32| ((f64::from(side) * scale).round() as u32).max(1);
+    (scaled(width), scaled(height))
+}
+
+/// Antialiased bilinear resampling of opaque pixels of type `P`.
+pub(super) fn resample<P: PixelTrait>(samples: &[u8], from: (u32, u32), to: (u32, u32)) -> Vec<u8> {
+    let mut resampled = vec![0; to.0 as usize * to.1 as usize * P::size()];
+    let source = TypedImageRef::<P>::from_buffer(from.0, from.1, samples).expect("sizes agree");
+    let mut target = TypedImage::<P>::from_buffer(to.0, to.1, &mut resampled).expect("sizes agree");
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear)).use_alpha(false);
+    Resizer::new().resize_typed(&source, &mut target, &options).expect("nothing is cropped");
+    resampled
 }

@@ -1,0 +1,113 @@
+//! JPEG, decoded by `zune-jpeg` at the smallest scale that will do.
+
+use image::metadata::Orientation;
+use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
+use zune_jpeg::{JpegDecoder, JpegScale};
+
+use super::colour::{Channels, Profile};
+use super::header::Outline;
+use super::jpeg_segments::{Segments, has_ordinary_frame};
+use super::raster::Raster;
+use super::{MAX_SIDE, PictureError};
+
+/// A decoder that has read the header.
+struct Jpeg<'a> {
+    decoder: JpegDecoder<ZCursor<&'a [u8]>>,
+    width: u32,
+    height: u32,
+    space: ColorSpace,
+}
+
+impl<'a> Jpeg<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, PictureError> {
+        let side = MAX_SIDE as usize;
+        let options = DecoderOptions::default().set_max_width(side).set_max_height(side).set_strict_mode(false);
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+        decoder.decode_headers().map_err(|_| PictureError::Damaged)?;
+        let ((width, height), space) =
+            decoder.dimensions().zip(decoder.input_colorspace()).ok_or(PictureError::Damaged)?;
+        Ok(Self { decoder, width: width as u32, height: height as u32, space })
+    }
+
+    fn orientation(&self) -> Orientation {
+        self.decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif)).unwrap_or(Orientation::NoTransforms)
+    }
+
+    fn channels(&self) -> Channels {
+        match self.space {
+            ColorSpace::Luma => Channels::Grey,
+            ColorSpace::CMYK | ColorSpace::YCCK => Channels::Cmyk,
+            _ => Channels::Rgb,
+        }
+    }
+
+    /// The smallest scale that leaves a longer side of `least_side`, or `None` for the full size.
+    fn scale(&self, least_side: u32) -> Option<JpegScale> {
+        [JpegScale::Eighth, JpegScale::Quarter, JpegScale::Half].into_iter().find(|&scale| {
+            self.decoder
+                .scaled_dimensions(scale)
+                .is_some_and(|(width, height)| width.max(height) >= least_side as usize)
+        })
+    }
+
+    /// With `strict`, any fault in the coded data gives `None`; without, what is missing is grey.
+    fn pixels(mut self, scale: Option<JpegScale>, strict: bool) -> Option<Raster> {
+        let channels = self.channels();
+        let space = match channels {
+            Channels::Grey => ColorSpace::Luma,
+            Channels::Rgb => ColorSpace::RGB,
+            Channels::Cmyk => ColorSpace::CMYK,
+        };
+        let options = self.decoder.options().set_strict_mode(strict);
+        self.decoder.set_options(options.jpeg_set_out_colorspace(space).jpeg_set_scale(scale));
+        let mut samples = self.decoder.decode().ok()?;
+        let (width, height) = self.decoder.output_dimensions()?;
+        if channels == Channels::Cmyk {
+            // JPEG files store inks inverted, after Adobe.
+            samples.iter_mut().for_each(|sample| *sample = !*sample);
+        }
+        let is_whole = samples.len() == width * height * channels as usize;
+        is_whole.then(|| Raster::new(width as u32, height as u32, channels, samples))
+    }
+}
+
+pub(super) fn outline(bytes: &[u8], least_side: u32) -> Result<Outline, PictureError> {
+    let mut jpeg = Jpeg::open(bytes)?;
+    let (width, height, orientation) = (jpeg.width, jpeg.height, jpeg.orientation());
+    let channels = f64::from(jpeg.channels() as u8);
+    let output = match jpeg.scale(least_side) {
+        // Reduced planes are kept as 16-bit samples before they are packed.
+        Some(scale) => 3.0 * channels / (scale.denominator() * scale.denominator()) as f64,
+        None => channels,
+    };
+    let mut coefficients = 0.0;
+    if jpeg.decoder.buffers_all_coefficients() == Some(true) {
+        let planes = jpeg.decoder.raw_output().layout().into_iter().flatten();
+        let samples: f64 = planes.map(|plane| plane.width as f64 * plane.height as f64).sum();
+        coefficients = 2.0 * samples / (f64::from(width) * f64::from(height)).max(1.0);
+    }
+    Ok(Outline { width, height, orientation, bytes_per_pixel: output + coefficients })
+}
+
+pub(super) fn read(bytes: &[u8], least_side: u32) -> Result<Raster, PictureError> {
+    let jpeg = Jpeg::open(bytes)?;
+    let info = jpeg.decoder.info().ok_or(PictureError::Damaged)?;
+    let (scale, orientation) = (jpeg.scale(least_side), jpeg.orientation());
+    let profile = jpeg.decoder.icc_profile().map(Profile::Icc);
+    let is_ordinary_jpeg = has_ordinary_frame(bytes) && matches!(jpeg.space, ColorSpace::Luma | ColorSpace::YCbCr);
+
+    let attempt = |file: &[u8], strict| Jpeg::open(file).ok()?.pixels(scale, strict);
+    let progressive = info.sof.is_progressive().then(|| Segments::new(bytes));
+    let sound = match &progressive {
+        Some(segments) if !segments.has_end && !segments.has_every_scan(info.components.into()) => None,
+        // At an eighth, a block is one pixel. Without the end marker, only the other scans tell if all is there.
+        Some(segments) if segments.has_end && scale == Some(JpegScale::Eighth) => {
+            attempt(&segments.without_detail(), true)
+        }
+        // Strict decoding also minds stray bytes and a missing end marker, which do no harm.
+        _ => jpeg.pixels(scale, true).or_else(|| attempt(&Segments::new(bytes).tidied(), true)),
+    };
+    let damaged = sound.is_none();
+    let raster = sound.or_else(|| attempt(bytes, false)).ok_or(PictureError::Damaged)?;
+    Ok(Raster { profile, orientation, damaged, is_ordinary_jpeg, ..raster })
+}

@@ -1,0 +1,93 @@
+//! The segments of a JPEG file, so that the decoder can be handed just the ones that it needs.
+
+const END_OF_IMAGE: u8 = 0xD9;
+const START_OF_SCAN: u8 = 0xDA;
+
+/// A marker with its parameters and, for a scan, the coded data after them.
+#[derive(Clone, Copy)]
+struct Segment<'a> {
+    marker: u8,
+    bytes: &'a [u8],
+}
+
+/// Which coefficients of which components a scan holds.
+struct Scan<'a> {
+    /// Each component's id and table numbers.
+    components: &'a [[u8; 2]],
+    first_coefficient: u8,
+    last_coefficient: u8,
+    /// Whether it brings them to their full precision.
+    is_final: bool,
+}
+
+impl<'a> Segment<'a> {
+    fn scan(self) -> Option<Scan<'a>> {
+        let (&count, rest) = self.bytes.get(4..).filter(|_| self.marker == START_OF_SCAN)?.split_first()?;
+        let (components, rest) = rest.split_at_checked(2 * usize::from(count))?;
+        let &[first_coefficient, last_coefficient, precision] = rest.first_chunk()?;
+        let is_final = precision & 0xF == 0;
+        Some(Scan { components: components.as_chunks().0, first_coefficient, last_coefficient, is_final })
+    }
+}
+
+/// The segments of a file's first picture, without any stray bytes between them.
+pub(super) struct Segments<'a> {
+    segments: Vec<Segment<'a>>,
+    /// Whether the end marker was reached.
+    pub has_end: bool,
+}
+
+impl<'a> Segments<'a> {
+    pub fn new(file: &'a [u8]) -> Self {
+        let mut rest = file;
+        let segments = std::iter::from_fn(|| take_segment(&mut rest)).collect();
+        Self { segments, has_end: rest.get(1) == Some(&END_OF_IMAGE) }
+    }
+
+    /// A well-formed file of all the segments.
+    pub fn tidied(&self) -> Vec<u8> {
+        self.joined(|_| true)
+    }
+
+    /// A progressive file without the scans that only refine the inside of 8x8 blocks, which are most of it.
+    pub fn without_detail(&self) -> Vec<u8> {
+        self.joined(|segment| segment.scan().is_none_or(|scan| scan.first_coefficient == 0))
+    }
+
+    /// Whether the scans of a progressive file leave no coefficient of its `components` unfinished.
+    pub fn has_every_scan(&self, components: usize) -> bool {
+        let scans = self.segments.iter().filter_map(|segment| segment.scan()).filter(|scan| scan.is_final);
+        let finished = scans.map(|scan| (scan.first_coefficient..=scan.last_coefficient).len() * scan.components.len());
+        finished.sum::<usize>() >= 64 * components
+    }
+
+    fn joined(&self, keep: impl Fn(Segment) -> bool) -> Vec<u8> {
+        let mut parts: Vec<&[u8]> = vec![&[0xFF, 0xD8]];
+        parts.extend(self.segments.iter().filter(|&&segment| keep(segment)).map(|segment| segment.bytes));
+        parts.push(&[0xFF, END_OF_IMAGE]);
+        parts.concat()
+    }
+}
+
+/// Whether the frame is sequential or progressive with Huffman codes, which is all that browsers decode.
+pub(super) fn has_ordinary_frame(mut file: &[u8]) -> bool {
+    let markers = std::iter::from_fn(|| take_segment(&mut file)).map(|segment| segment.marker);
+    markers.take_while(|&marker| marker != START_OF_SCAN).any(|marker| matches!(marker, 0xC0..=0xC2))
+}
+
+/// Takes the next segment from the front, or stops at the end marker.
+fn take_segment<'a>(rest: &mut &'a [u8]) -> Option<Segment<'a>> {
+    *rest = from_next_marker(rest);
+    let &[_, marker, high, low] = rest.first_chunk().filter(|start| start[1] != END_OF_IMAGE)?;
+    let mut length = rest.len().min(2 + usize::from(u16::from_be_bytes([high, low])));
+    if marker == START_OF_SCAN {
+        length = rest.len() - from_next_marker(&rest[length..]).len();
+    }
+    Some(Segment { marker, bytes: rest.split_off(..length)? })
+}
+
+/// What is left of `bytes` from the next marker that has parameters or ends the picture.
+fn from_next_marker(bytes: &[u8]) -> &[u8] {
+    let is_marker = |&at: &usize| matches!(bytes.get(at + 1), Some(0xC0..=0xCF | 0xD9..=0xFE));
+    &bytes[memchr::memchr_iter(0xFF, bytes).find(is_marker).unwrap_or(bytes.len())..]
+}

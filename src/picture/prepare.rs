@@ -1,0 +1,63 @@
+//! What an import makes of a file: its working copy and its thumbnail.
+
+use super::{Format, Picture, PictureError, Source, decode, inspect};
+
+/// An original whose longer side is under this is its own working copy.
+const SMALL_SIDE: u32 = 768;
+/// The longest side of a working copy that is made from a larger original.
+pub(super) const WORKING_SIDE: u32 = 512;
+/// A large JPEG is decoded at the smallest scale that leaves this longer side.
+pub(super) const LEAST_DECODED_SIDE: u32 = 384;
+const WORKING_QUALITY: u8 = 88;
+const THUMBNAIL_SIDE: u32 = 256;
+const THUMBNAIL_QUALITY: u8 = 80;
+/// A longer file would slow the gallery down if it stood in for its thumbnail.
+const MAX_THUMBNAIL_BYTES: usize = 150_000;
+
+/// A file made ready for the collection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prepared {
+    /// The original's format.
+    pub format: Format,
+    /// The original's pixels across, when upright.
+    pub width: u32,
+    /// The original's pixels down, when upright.
+    pub height: u32,
+    /// Whether part of the picture is missing, as in a file cut short.
+    pub damaged: bool,
+    /// A JPEG or PNG file, or `None` if the original is its own working copy.
+    pub working_copy: Option<Vec<u8>>,
+    /// A JPEG file, or `None` if the working copy is a JPEG that serves as the thumbnail.
+    pub thumbnail: Option<Vec<u8>>,
+    /// The working copy's pixels, exactly as [`decode`] gives them.
+    pub picture: Picture,
+}
+
+/// Decodes a file as cheaply as its working copy allows.
+pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
+    let header = inspect(source.bytes)?;
+    let format = header.format;
+    let outside_decoded = source.decoded.filter(|_| matches!(format, Format::Avif | Format::Heic));
+    // An outside decoder may crop what the header states.
+    let (width, height) = outside_decoded.map_or((header.width, header.height), |pixels| (pixels.width, pixels.height));
+
+    if width.max(height) >= SMALL_SIDE {
+        let raster = source.read(format, LEAST_DECODED_SIDE)?;
+        let damaged = raster.damaged;
+        let file = raster.into_picture(WORKING_SIDE).to_jpeg(WORKING_QUALITY);
+        // Descriptors made now and descriptors made later from the stored file must agree.
+        let picture = decode(file.as_slice().into())?;
+        return Ok(Prepared { format, width, height, damaged, working_copy: Some(file), thumbnail: None, picture });
+    }
+
+    let raster = source.read(format, u32::MAX)?;
+    let damaged = raster.damaged;
+    let is_own_thumbnail = raster.is_ordinary_jpeg
+        && raster.needs_no_correction()
+        && width.max(height) <= WORKING_SIDE
+        && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
+    let picture = raster.into_picture(u32::MAX);
+    let working_copy = outside_decoded.map(|_| picture.to_png());
+    let thumbnail = (!is_own_thumbnail).then(|| picture.shrunk(THUMBNAIL_SIDE).to_jpeg(THUMBNAIL_QUALITY));
+    Ok(Prepared { format, width, height, damaged, working_copy, thumbnail, picture })
+}

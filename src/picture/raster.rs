@@ -1,0 +1,78 @@
+//! Samples as a decoder leaves them, and the way from there to a [`Picture`].
+
+use fast_image_resize::pixels::{U8, U8x3, U8x4};
+use image::metadata::Orientation;
+use image::{DynamicImage, RgbImage};
+
+use super::Picture;
+use super::colour::{Channels, Conversion, Profile};
+use super::pixels::{resample, size_within};
+
+/// Opaque 8-bit samples in the file's own colour space and orientation.
+pub(super) struct Raster {
+    pub width: u32,
+    pub height: u32,
+    pub channels: Channels,
+    pub samples: Vec<u8>,
+    pub profile: Option<Profile>,
+    pub orientation: Orientation,
+    pub damaged: bool,
+    /// Whether the file is a JPEG of a flavour that every browser shows.
+    pub is_ordinary_jpeg: bool,
+}
+
+impl Raster {
+    /// Sound and upright samples without a profile.
+    pub fn new(width: u32, height: u32, channels: Channels, samples: Vec<u8>) -> Self {
+        let orientation = Orientation::NoTransforms;
+        Self { width, height, channels, samples, profile: None, orientation, damaged: false, is_ordinary_jpeg: false }
+    }
+
+    /// Whether the samples are already whole, upright and sRGB.
+    pub fn needs_no_correction(&self) -> bool {
+        !self.damaged
+            && self.orientation == Orientation::NoTransforms
+            && Conversion::new(self.channels, self.profile.as_ref()).ignores_profile()
+    }
+
+    /// The picture with its longer side at most `longest`. Shrinking comes first, to leave the rest few pixels.
+    pub fn into_picture(self, longest: u32) -> Picture {
+        let from = (self.width, self.height);
+        let (width, height) = size_within(from, longest);
+        let samples = match self.channels {
+            _ if (width, height) == from => self.samples,
+            Channels::Grey => resample::<U8>(&self.samples, from, (width, height)),
+            Channels::Rgb => resample::<U8x3>(&self.samples, from, (width, height)),
+            Channels::Cmyk => resample::<U8x4>(&self.samples, from, (width, height)),
+        };
+        let rgb = Conversion::new(self.channels, self.profile.as_ref()).apply(samples);
+        let mut image = DynamicImage::from(RgbImage::from_raw(width, height, rgb).expect("sizes agree"));
+        image.apply_orientation(self.orientation);
+        Picture::new(image.width(), image.height(), image.into_bytes())
+    }
+}
+
+/// A sample with straight `alpha`, laid on white.
+pub(super) fn on_white(sample: u8, alpha: u8) -> u8 {
+    255 - ((u16::from(255 - sample) * u16::from(alpha) + 127) / 255) as u8
+}
+
+/// Lays pixels of `N` samples, the last of them straight alpha, on white. The result reuses their memory.
+pub(super) fn flatten<const N: usize>(mut samples: Vec<u8>) -> Vec<u8> {
+    let count = samples.len() / N;
+    for index in 0..count {
+        let mut pixel = samples.as_chunks::<N>().0[index];
+        let alpha = pixel[N - 1];
+        if alpha != 255 {
+            pixel = pixel.map(|sample| on_white(sample, alpha));
+        }
+        samples[index * (N - 1)..][..N - 1].copy_from_slice(&pixel[..N - 1]);
+    }
+    samples.truncate(count * (N - 1));
+    samples
+}
+
+/// The nearest 8-bit sample to a 16-bit one.
+pub(super) fn narrow(sample: u16) -> u8 {
+    ((u32::from(sample) + 128) / 257) as u8
+}

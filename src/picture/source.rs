@@ -1,0 +1,54 @@
+//! Decoding a file of any format.
+
+use super::header::inspect_for;
+use super::raster::Raster;
+use super::{Format, Picture, PictureError, heif, jpeg, plain, tiff};
+
+/// A picture file.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// The whole file.
+    pub bytes: &'a [u8],
+    /// Its pixels, for AVIF and HEIC, which the core cannot decode. Other formats ignore them.
+    pub decoded: Option<Decoded<'a>>,
+}
+
+/// Upright pixels from an outside decoder: sRGB for AVIF, and in the file's own colour space for HEIC.
+#[derive(Clone, Copy, Debug)]
+pub struct Decoded<'a> {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// Four bytes a pixel, with straight alpha.
+    pub rgba: &'a [u8],
+}
+
+impl<'a> From<&'a [u8]> for Source<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self { bytes, decoded: None }
+    }
+}
+
+impl Source<'_> {
+    /// The samples of a file whose header passed. A JPEG may come reduced, to a longer side of `least_side` or more.
+    pub(super) fn read(self, format: Format, least_side: u32) -> Result<Raster, PictureError> {
+        match format {
+            Format::Jpeg => jpeg::read(self.bytes, least_side),
+            Format::Tiff => tiff::read(self.bytes),
+            Format::Avif | Format::Heic => heif::read(self, format),
+            Format::Png | Format::Webp | Format::Gif | Format::Bmp => plain::read(self.bytes, format),
+        }
+    }
+}
+
+/// The picture at its full size.
+pub fn decode(source: Source) -> Result<Picture, PictureError> {
+    decode_within(source, u32::MAX)
+}
+
+/// The picture with its longer side at most `longest`. A JPEG is never held at much more than that.
+pub fn decode_within(source: Source, longest: u32) -> Result<Picture, PictureError> {
+    let header = inspect_for(source.bytes, longest)?;
+    Ok(source.read(header.format, longest)?.into_picture(longest))
+}

@@ -1,0 +1,181 @@
+//! TIFF. The `tiff` crate decompresses the samples, and what they mean is worked out here.
+
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+use image::metadata::Orientation;
+use tiff::decoder::{BufferLayoutPreference, Decoder, Limits};
+use tiff::tags::{SampleFormat, Tag};
+use tiff::{ColorType, TiffError, TiffUnsupportedError};
+
+use super::PictureError;
+use super::colour::{Channels, Profile};
+use super::header::Outline;
+use super::raster::{Raster, narrow, on_white};
+use super::tiff_directory::{Directory, PHOTOMETRIC};
+
+const PALETTE: usize = 3;
+
+/// The file, with a palette picture passed off as grey: the `tiff` crate refuses the one and reads the other.
+struct PaletteAsGrey<'a> {
+    file: Cursor<&'a [u8]>,
+    /// Where the byte that says "palette" lies.
+    palette_at: Option<u64>,
+}
+
+impl Read for PaletteAsGrey<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const BLACK_IS_ZERO: u8 = 1;
+        let offset = self.palette_at.and_then(|at| at.checked_sub(self.file.position()));
+        let length = self.file.read(buffer)?;
+        if let Some(offset) = offset.filter(|&offset| offset < length as u64) {
+            buffer[offset as usize] = BLACK_IS_ZERO;
+        }
+        Ok(length)
+    }
+}
+
+impl Seek for PaletteAsGrey<'_> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.file.seek(position)
+    }
+}
+
+impl From<TiffError> for PictureError {
+    fn from(error: TiffError) -> Self {
+        use tiff::tags::CompressionMethod::{Fax3, Huffman, JPEG};
+        let TiffError::UnsupportedError(unsupported) = error else { return Self::Damaged };
+        Self::Unsupported(match unsupported {
+            TiffUnsupportedError::UnsupportedCompressionMethod(Fax3 | Huffman) => "TIFF with Group 3 fax compression",
+            TiffUnsupportedError::UnsupportedCompressionMethod(JPEG) => "TIFF with old-style JPEG compression",
+            TiffUnsupportedError::UnsupportedCompressionMethod(_) => "TIFF with a rare compression",
+            _ => "TIFF with a rare colour model",
+        })
+    }
+}
+
+/// A decoder that has read the first directory.
+struct Tiff<'a> {
+    decoder: Decoder<PaletteAsGrey<'a>>,
+    width: u32,
+    height: u32,
+    colour: ColorType,
+    has_palette: bool,
+    orientation: Orientation,
+}
+
+impl<'a> Tiff<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, PictureError> {
+        let palette = Directory::first(bytes).filter(|directory| directory.value(PHOTOMETRIC) == Some(PALETTE));
+        let place = palette.and_then(|directory| directory.place(PHOTOMETRIC));
+        let palette_at =
+            place.and_then(|(at, length)| (at..at + length).find(|&at| bytes[at] != 0)).map(|at| at as u64);
+        let mut limits = Limits::default();
+        // A picture may be one strip; its size has been checked by then.
+        limits.intermediate_buffer_size = bytes.len();
+        let mut decoder = Decoder::new(PaletteAsGrey { file: Cursor::new(bytes), palette_at })?.with_limits(limits);
+        let ((width, height), colour) = (decoder.dimensions()?, decoder.colortype()?);
+        let orientation = decoder.get_tag_unsigned(Tag::Orientation).ok().and_then(Orientation::from_exif);
+        let orientation = orientation.unwrap_or(Orientation::NoTransforms);
+        Ok(Self { decoder, width, height, colour, has_palette: palette_at.is_some(), orientation })
+    }
+
+    /// What the samples before any alpha mean.
+    fn channels(&self) -> Result<Channels, PictureError> {
+        match self.colour {
+            ColorType::Gray(_) | ColorType::GrayA(_) | ColorType::Multiband { .. } => Ok(Channels::Grey),
+            ColorType::RGB(_) | ColorType::RGBA(_) | ColorType::YCbCr(_) => Ok(Channels::Rgb),
+            ColorType::CMYK(_) | ColorType::CMYKA(_) => Ok(Channels::Cmyk),
+            _ => Err(PictureError::Unsupported("TIFF in Lab colour")),
+        }
+    }
+
+    /// The colour of each sample value, as [`Samples`] scales it.
+    fn palette(&mut self) -> Result<Vec<[u8; 3]>, PictureError> {
+        let map = self.decoder.get_tag_u16_vec(Tag::ColorMap)?;
+        let count = Some(map.len() / 3).filter(|&count| count > 0).ok_or(PictureError::Damaged)?;
+        let colour = |index: usize| [0, 1, 2].map(|channel| narrow(map[channel * count + index]));
+        Ok((0..256).map(|value| colour((value * (count - 1) + 127) / 255)).collect())
+    }
+}
+
+/// Decompressed samples of any depth, interleaved or in planes.
+struct Samples {
+    bytes: Vec<u8>,
+    layout: BufferLayoutPreference,
+    bits: usize,
+    per_pixel: usize,
+}
+
+impl Samples {
+    /// One sample, scaled to 8 bits.
+    fn get(&self, x: usize, y: usize, channel: usize) -> u8 {
+        let [row_stride, plane_stride] =
+            [self.layout.row_stride, self.layout.plane_stride].map(|s| s.map_or(0, usize::from));
+        let (plane, index) = if self.layout.planes > 1 { (channel, x) } else { (0, x * self.per_pixel + channel) };
+        let bit = index * self.bits;
+        let bytes = self.bytes.get(plane * plane_stride + y * row_stride + bit / 8..).unwrap_or_default();
+        match (self.bits, bytes) {
+            (8, &[byte, ..]) => byte,
+            (16, &[a, b, ..]) => narrow(u16::from_ne_bytes([a, b])),
+            (32, &[a, b, c, d, ..]) => (f32::from_ne_bytes([a, b, c, d]) * 255.0).round() as u8,
+            (1 | 2 | 4, &[byte, ..]) => (byte << (bit % 8) >> (8 - self.bits)) * (255 / ((1 << self.bits) - 1)),
+            _ => 0,
+        }
+    }
+}
+
+pub(super) fn outline(bytes: &[u8]) -> Result<Outline, PictureError> {
+    let tiff = Tiff::open(bytes)?;
+    let stored = f64::from(tiff.colour.bit_depth()) * f64::from(tiff.colour.num_samples()) / 8.0;
+    let channels = if tiff.has_palette { Channels::Rgb } else { tiff.channels()? };
+    let bytes_per_pixel = stored + f64::from(channels as u8);
+    Ok(Outline { width: tiff.width, height: tiff.height, orientation: tiff.orientation, bytes_per_pixel })
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
+    const PREMULTIPLIED: u16 = 1;
+    let mut tiff = Tiff::open(bytes)?;
+    let (stored, layout) = (tiff.channels()?, tiff.decoder.image_buffer_layout()?);
+    let (bits, per_pixel) = (usize::from(tiff.colour.bit_depth()), usize::from(tiff.colour.num_samples()));
+    if !matches!((layout.sample_format, bits), (SampleFormat::Uint, 1 | 2 | 4 | 8 | 16) | (SampleFormat::IEEEFP, 32)) {
+        return Err(PictureError::Unsupported("TIFF with a rare sample type"));
+    }
+    let mut samples = Samples { bytes: vec![0; layout.complete_len], layout, bits, per_pixel };
+    tiff.decoder.read_image_bytes(&mut samples.bytes)?;
+
+    let palette = if tiff.has_palette { Some(tiff.palette()?) } else { None };
+    let extra = tiff.decoder.get_tag_u16_vec(Tag::ExtraSamples).ok().and_then(|kinds| kinds.first().copied());
+    let has_alpha = per_pixel > stored as usize && extra != Some(0);
+    let channels = if tiff.has_palette { Channels::Rgb } else { stored };
+    let mut flat = Vec::with_capacity(tiff.width as usize * tiff.height as usize * channels as usize);
+    for y in 0..tiff.height as usize {
+        for x in 0..tiff.width as usize {
+            let mut pixel = [0; 4];
+            (0..stored as usize).for_each(|channel| pixel[channel] = samples.get(x, y, channel));
+            if let Some(palette) = &palette {
+                let colour = palette[usize::from(pixel[0])];
+                pixel[..3].copy_from_slice(&colour);
+            } else if let ColorType::YCbCr(_) = tiff.colour {
+                pixel = from_ycbcr(pixel);
+            }
+            if has_alpha {
+                let alpha = samples.get(x, y, stored as usize);
+                pixel = pixel.map(|sample| match (channels, extra == Some(PREMULTIPLIED)) {
+                    (Channels::Cmyk, true) => sample,
+                    (Channels::Cmyk, false) => !on_white(!sample, alpha),
+                    (_, true) => sample.saturating_add(255 - alpha),
+                    (_, false) => on_white(sample, alpha),
+                });
+            }
+            flat.extend_from_slice(&pixel[..channels as usize]);
+        }
+    }
+    let profile = tiff.decoder.get_tag_u8_vec(Tag::IccProfile).ok().map(Profile::Icc);
+    Ok(Raster { profile, orientation: tiff.orientation, ..Raster::new(tiff.width, tiff.height, channels, flat) })
+}
+
+/// RGB from full-range YCbCr, which is what JPEG compression leaves in a TIFF.
+fn from_ycbcr([luma, blue, red, _]: [u8; 4]) -> [u8; 4] {
+    let (luma, blue, red) = (f32::from(luma) + 0.5, f32::from(blue) - 128.0, f32::from(red) - 128.0);
+    [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue, 0.0].map(|value| value as u8)
+}
