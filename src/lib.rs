@@ -7,3 +7,4 @@ pub mod kmeans;
 pub mod methods;
 pub mod picture;
 pub mod random;
+pub mod sample;
