@@ -1,7 +1,9 @@
 //! The segments of a JPEG file, so that the decoder can be handed just the ones that it needs.
 
+const START_OF_IMAGE: u8 = 0xD8;
 const END_OF_IMAGE: u8 = 0xD9;
 const START_OF_SCAN: u8 = 0xDA;
+const QUANTISATION_TABLES: u8 = 0xDB;
 
 /// A marker with its parameters and, for a scan, the coded data after them.
 #[derive(Clone, Copy)]
@@ -46,12 +48,20 @@ impl<'a> Segments<'a> {
 
     /// A well-formed file of all the segments.
     pub fn tidied(&self) -> Vec<u8> {
-        self.joined(|_| true)
+        self.rewritten(|segment, file| file.extend_from_slice(segment.bytes))
     }
 
     /// A progressive file without the scans that only refine the inside of 8x8 blocks, which are most of it.
     pub fn without_detail(&self) -> Vec<u8> {
-        self.joined(|segment| segment.scan().is_none_or(|scan| scan.first_coefficient == 0))
+        self.rewritten(|segment, file| {
+            let start = file.len();
+            if segment.scan().is_none_or(|scan| scan.first_coefficient == 0) {
+                file.extend_from_slice(segment.bytes);
+            }
+            if segment.marker == QUANTISATION_TABLES {
+                clear_detail_steps(file.get_mut(start + 4..).unwrap_or_default());
+            }
+        })
     }
 
     /// Whether the scans of a progressive file leave no coefficient of its `components` unfinished.
@@ -61,11 +71,20 @@ impl<'a> Segments<'a> {
         finished.sum::<usize>() >= 64 * components
     }
 
-    fn joined(&self, keep: impl Fn(Segment) -> bool) -> Vec<u8> {
-        let mut parts: Vec<&[u8]> = vec![&[0xFF, 0xD8]];
-        parts.extend(self.segments.iter().filter(|&&segment| keep(segment)).map(|segment| segment.bytes));
-        parts.push(&[0xFF, END_OF_IMAGE]);
-        parts.concat()
+    fn rewritten(&self, write: impl Fn(Segment, &mut Vec<u8>)) -> Vec<u8> {
+        let mut file = vec![0xFF, START_OF_IMAGE];
+        self.segments.iter().for_each(|&segment| write(segment, &mut file));
+        file.extend([0xFF, END_OF_IMAGE]);
+        file
+    }
+}
+
+/// Zeroes all steps but each table's first. Otherwise the decoder guesses at the missing detail, which is slow and blurs.
+fn clear_detail_steps(mut tables: &mut [u8]) {
+    while let Some(&mut precision) = tables.split_off_first_mut() {
+        let step_bytes = if precision >> 4 == 0 { 1 } else { 2 };
+        let Some(steps) = tables.split_off_mut(..64 * step_bytes) else { return };
+        steps[step_bytes..].fill(0);
     }
 }
 

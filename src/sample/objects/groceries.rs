@@ -97,6 +97,7 @@ pub fn cereal_box() -> Vec<Part> {
             ..0.24 if place.y < 1.55 && in_word(vec2(place.y, point.z * place.x.signum()), "OATS", 0.8, 0.0, 0.24) => {
                 CREAM
             }
+            ..0.24 if place.x > 0.59 => BLUE,
             ..0.24 => RED,
             _ if in_word(place, "OATS", 0.0, 1.22, 0.29) => RED,
             _ if in_disc(place, 0.0, 0.6, 0.46) && place.y < 0.6 => {
