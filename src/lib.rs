@@ -3,7 +3,10 @@
 //! Everything outside `browser` is free of I/O, and builds and tests natively.
 
 pub mod distance;
+pub mod graph;
 pub mod kmeans;
+mod matrix;
 pub mod methods;
 pub mod picture;
 pub mod random;
+mod signed_bytes;

@@ -1,0 +1,158 @@
+//! What an index holds, building it, and adding to it.
+
+use super::diffusion::{self, PROFILE_LENGTH};
+use super::links::{Link, Shortlist, keep_best, merge, normalise};
+use super::neighbours::nearest_with_progress;
+use super::space::{Axes, DIMENSIONS, Recipe, Space};
+use crate::signed_bytes::{Widened, inverse_length, quantise};
+
+/// Nearest others that each picture is linked to.
+pub const NEIGHBOURS: usize = 15;
+
+/// Rows placed in the space at once.
+const BATCH: usize = 128;
+/// An added picture's weight in its own profile, through which later additions find it.
+const OWN_WEIGHT: f32 = 0.25;
+
+/// A picture's place in the collection's space, in signed bytes.
+pub type Vector = [u8; DIMENSIONS];
+
+/// Everything that a search by `vocabulary` or `best` needs. A picture is known by its *slot*, the number of its row.
+#[derive(Clone)]
+pub struct Index {
+    pub(super) space: Space,
+    /// The slots from here on were appended.
+    pub(super) built: usize,
+    pub(super) vectors: Vec<Vector>,
+    /// Nearest first. The weight is the uncentred cosine, which is not known for an appended picture.
+    pub(super) neighbours: Vec<[Link; NEIGHBOURS]>,
+    pub(super) profiles: Vec<[Link; PROFILE_LENGTH]>,
+    pub(super) inverse_lengths: Vec<f32>,
+    /// For each picture, those in whose profiles it occurs: the inverted file.
+    pub(super) holders: Vec<Vec<Link>>,
+}
+
+impl Index {
+    /// Indexes `rows`, each of [`Recipe::row_bytes`], and tells `progress` what share is done. The same rows always give
+    /// the same index.
+    ///
+    /// # Panics
+    /// If the last row is not whole.
+    pub fn build(recipe: Recipe, rows: &[u8], progress: &mut dyn FnMut(f32)) -> Self {
+        let width = recipe.row_bytes();
+        let space = Space::new(Axes::learn(recipe, rows));
+        let mut vectors = Vec::with_capacity(rows.len() / width * DIMENSIONS);
+        for (index, batch) in rows.chunks(BATCH * width).enumerate() {
+            progress(0.05 + 0.1 * (index * BATCH * width) as f32 / rows.len() as f32);
+            vectors.extend(space.place(batch));
+        }
+        let nearest = nearest_with_progress(&vectors, DIMENSIONS, NEIGHBOURS, &mut |done| progress(0.15 + 0.4 * done));
+        let vectors = { vectors }.chunks_exact(DIMENSIONS).map(to_vector).collect();
+        let profiles = diffusion::profiles(&nearest, &mut |done| progress(0.55 + 0.4 * done));
+
+        let link = |(mut list, row): (Vec<(u32, f32)>, &[u8])| {
+            let cosine_with = recipe.uncentred_cosine_with(row);
+            list.iter_mut().for_each(|(slot, cosine)| *cosine = cosine_with(&rows[*slot as usize * width..][..width]));
+            Link::pack(&list)
+        };
+        let neighbours = nearest.into_iter().zip(rows.chunks_exact(width)).map(link).collect();
+        let index = Self::assemble(space, rows.len() / width, vectors, neighbours, profiles);
+        progress(1.0);
+        index
+    }
+
+    /// Adds what follows from the stored parts.
+    pub(super) fn assemble(
+        space: Space,
+        built: usize,
+        vectors: Vec<Vector>,
+        neighbours: Vec<[Link; NEIGHBOURS]>,
+        profiles: Vec<[Link; PROFILE_LENGTH]>,
+    ) -> Self {
+        let mut counts = vec![0; vectors.len()];
+        profiles.iter().for_each(|profile| Link::unpack(profile).for_each(|(slot, _)| counts[slot as usize] += 1));
+        let holders = counts.into_iter().map(Vec::with_capacity).collect();
+        let mut index = Self { space, built, vectors, neighbours, profiles, inverse_lengths: Vec::new(), holders };
+        (0..index.len()).for_each(|slot| index.enter(slot));
+        index
+    }
+
+    fn enter(&mut self, slot: usize) {
+        self.inverse_lengths.push(inverse_length(&self.vectors[slot]));
+        for (other, weight) in Link::unpack(&self.profiles[slot]) {
+            self.holders[other as usize].push(Link::new(slot as u32, weight));
+        }
+    }
+
+    /// The number of slots.
+    pub fn len(&self) -> usize {
+        self.vectors.len()
+    }
+
+    /// Whether there are no slots.
+    pub fn is_empty(&self) -> bool {
+        self.vectors.is_empty()
+    }
+
+    /// Adds a row that searches find at once, and returns its slot. It borrows its profile from its neighbours and
+    /// changes none of theirs, so results are provisional until the next build.
+    ///
+    /// # Panics
+    /// If the row is not of [`Recipe::row_bytes`].
+    pub fn append(&mut self, row: &[u8]) -> u32 {
+        let (slot, vector) = (self.len(), self.vector_of(row));
+        let nearest = Shortlist::of(&self.cosines(&vector), NEIGHBOURS);
+        let mut profile = self.borrowed_profile(&nearest);
+        keep_best(&mut profile, PROFILE_LENGTH - 1);
+        profile.push((slot as u32, OWN_WEIGHT));
+        normalise(&mut profile);
+        self.vectors.push(vector);
+        self.neighbours.push(Link::pack(&nearest));
+        self.profiles.push(Link::pack(&profile));
+        self.holders.push(Vec::new());
+        self.enter(slot);
+        slot as u32
+    }
+
+    /// The linked pairs whose rows have at least this cosine, each once with the lower slot first, in order of slots.
+    ///
+    /// These cosines are uncentred, so a threshold such as [`super::SAME_SUBJECT`] means the same in every collection.
+    /// Appended rows take part only after the next build.
+    pub fn similar_pairs(&self, least_cosine: f32) -> Vec<(u32, u32, f32)> {
+        let mut pairs = Vec::new();
+        for (slot, links) in (0..).zip(&self.neighbours[..self.built]) {
+            let near = Link::unpack(links).filter(|(_, cosine)| *cosine >= least_cosine);
+            pairs.extend(near.map(|(other, cosine)| (other.min(slot), other.max(slot), cosine)));
+        }
+        pairs.sort_by_key(|pair| (pair.0, pair.1));
+        pairs.dedup_by_key(|pair| (pair.0, pair.1));
+        pairs
+    }
+
+    pub(super) fn vector_of(&self, row: &[u8]) -> Vector {
+        to_vector(&self.space.place(row))
+    }
+
+    /// The cosine of `vector` with each slot's.
+    pub(super) fn cosines(&self, vector: &Vector) -> Vec<f32> {
+        let (own, factor) = (Widened::new(vector), inverse_length(vector));
+        let others = self.vectors.iter().zip(&self.inverse_lengths);
+        others.map(|(other, inverse_length)| own.dot(other) * (inverse_length * factor)).collect()
+    }
+
+    /// A profile for a picture that is not in the graph: the weighted sum of those of its `nearest` pictures.
+    pub(super) fn borrowed_profile(&self, nearest: &[(u32, f32)]) -> Vec<(u32, f32)> {
+        let mut profile = Vec::new();
+        for (place, &(slot, cosine)) in nearest.iter().enumerate().filter(|(_, (_, cosine))| *cosine > 0.0) {
+            let share = diffusion::affinity(place, cosine);
+            profile.extend(Link::unpack(&self.profiles[slot as usize]).map(|(slot, weight)| (slot, share * weight)));
+        }
+        merge(&mut profile);
+        normalise(&mut profile);
+        profile
+    }
+}
+
+fn to_vector(values: &[f32]) -> Vector {
+    quantise(values).try_into().expect("one vector")
+}

@@ -1,0 +1,42 @@
+//! The index behind `vocabulary` and `best`: a graph of near neighbours, and ranking by diffusion on it.
+//!
+//! Two pictures of one thing may look little alike and still be joined by a chain of pictures that do. So:
+//!
+//! 1. each descriptor is centred and reduced to the collection's principal components (`space`, `components`);
+//! 2. each picture is linked to its nearest others by cosine ([`neighbours`]);
+//! 3. each picture's *profile* says where a walk along those links tends to lead (`diffusion`);
+//! 4. a search ranks the pictures by how much their profiles overlap the query's (`search`).
+//!
+//! ```
+//! use lookalike::graph::{Example, Index, Recipe};
+//! use lookalike::{methods::vocabulary, picture::Picture};
+//!
+//! let stripes = |colour| vocabulary::describe(&Picture::from_fn(64, 64, |x, _| if x % 8 < 4 { colour } else { [0; 3] }));
+//! let rows = [stripes([250, 0, 0]), stripes([0, 0, 250])].concat();
+//! let index = Index::build(Recipe::Vocabulary, &rows, &mut |_| ());
+//! let mut scores = Vec::new();
+//! index.scores(&[Example::Outside(&stripes([0, 10, 240]))], &[], true, &mut scores);
+//! assert!(scores[1] > scores[0]);
+//! ```
+
+mod cells;
+mod components;
+mod diffusion;
+mod index;
+mod layout;
+mod links;
+pub mod neighbours;
+pub mod overview;
+mod search;
+mod space;
+mod storage;
+
+pub use index::Index;
+pub use search::Example;
+pub use space::Recipe;
+
+/// Changes whenever the same rows give another index, or an index other bytes.
+pub const VERSION: u32 = 1;
+
+/// For [`Index::similar_pairs`] under [`Recipe::Best`]: above this, two pictures are most likely shots of one thing.
+pub const SAME_SUBJECT: f32 = 0.85;

@@ -1,0 +1,49 @@
+//! A picture as a bag of words: how often each of 256 colour words and 256 texture words occurs in it.
+//!
+//! A word is a codevector of a global codebook, as in the second paper. But here all pictures share two fixed
+//! codebooks, so their counts can be compared word by word.
+//!
+//! ```
+//! use lookalike::{methods::vocabulary, picture::Picture};
+//! let flat = vocabulary::describe(&Picture::from_fn(64, 64, |_, _| [200, 30, 30]));
+//! assert_eq!(flat.iter().filter(|count| **count > 0).count(), 2); // one colour, and no texture
+//! ```
+
+mod lab;
+mod learning;
+mod tree;
+mod windows;
+
+use std::sync::LazyLock;
+
+pub use self::learning::learn_codebooks;
+use self::tree::{CODEVECTORS, Tree, WORDS};
+use self::windows::{COLOUR_VALUES, TEXTURE_VALUES, Windows};
+use crate::picture::Picture;
+use crate::signed_bytes;
+
+/// Changes whenever a picture's descriptor does, and so with the codebooks.
+pub const VERSION: u32 = 1;
+
+/// The length of a descriptor: a byte for each colour word, and then for each texture word.
+pub const DESCRIPTOR_BYTES: usize = 2 * WORDS;
+
+/// Counts are raised to this power, so that a large plain background does not drown everything else.
+const COUNT_POWER: f32 = 0.3;
+
+/// Written by `cargo run --example learn_vocabulary`.
+const CODEBOOKS: &[u8] = include_bytes!("codebooks.bin");
+
+static TREES: LazyLock<(Tree<COLOUR_VALUES>, Tree<TEXTURE_VALUES>)> = LazyLock::new(|| {
+    let codevectors: Vec<f32> = CODEBOOKS.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let (colour, texture) = codevectors.split_at(CODEVECTORS * COLOUR_VALUES);
+    (Tree::new(colour), Tree::new(texture))
+});
+
+/// The picture's damped word counts, in [`DESCRIPTOR_BYTES`] bytes.
+pub fn describe(picture: &Picture) -> Vec<u8> {
+    let (windows, (colour, texture)) = (Windows::of(picture), &*TREES);
+    let damped =
+        |counts: [u32; WORDS]| signed_bytes::quantise(&counts.map(|count| libm::powf(count as f32, COUNT_POWER)));
+    [damped(colour.count(&windows.colour)), damped(texture.count(&windows.texture))].concat()
+}
