@@ -2,6 +2,7 @@
 //!
 //! Everything outside `browser` is free of I/O, and builds and tests natively.
 
+pub mod copies;
 pub mod distance;
 pub mod graph;
 pub mod kmeans;

@@ -67,7 +67,10 @@ impl<'a> Jpeg<'a> {
             samples.iter_mut().for_each(|sample| *sample = !*sample);
         }
         let is_whole = samples.len() == width * height * channels as usize;
-        is_whole.then(|| Raster::new(width as u32, height as u32, channels, samples))
+        let reduction = scale.map_or(1, JpegScale::denominator);
+        let filled = |original: u32, reduced: usize| original as f32 / (reduced * reduction) as f32;
+        let part = [0.0, 0.0, filled(self.width, width), filled(self.height, height)];
+        is_whole.then(|| Raster { part, ..Raster::new(width as u32, height as u32, channels, samples) })
     }
 }
 

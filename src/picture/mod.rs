@@ -23,5 +23,6 @@ pub use error::PictureError;
 pub use format::{Format, HEAD_BYTES, screen};
 pub use header::{Header, MAX_FILE_BYTES, MAX_MEGAPIXELS, MAX_SIDE, inspect};
 pub use pixels::Picture;
+pub(crate) use pixels::WHOLE;
 pub use prepare::{Prepared, prepare};
 pub use source::{Decoded, Source, decode, decode_within};

@@ -4,6 +4,9 @@ use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
+/// The part of a picture that is all of it.
+pub(crate) const WHOLE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
+
 /// Upright, opaque, 8-bit sRGB pixels in reading order. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
@@ -58,7 +61,12 @@ impl Picture {
         if (width, height) == (self.width, self.height) {
             return self.clone();
         }
-        Self::new(width, height, resample::<U8x3>(&self.rgb, (self.width, self.height), (width, height)))
+        self.part_stretched(WHOLE, width, height)
+    }
+
+    /// A part, given as left, top, right and bottom in fractions of the sides, at this size. It may split pixels.
+    pub(crate) fn part_stretched(&self, part: [f32; 4], width: u32, height: u32) -> Self {
+        Self::new(width, height, resample::<U8x3>(&self.rgb, (self.width, self.height), part, (width, height)))
     }
 
     /// The size, in this picture's proportions, whose longer side is at most `longest`.
@@ -90,12 +98,17 @@ pub(super) fn size_within((width, height): (u32, u32), longest: u32) -> (u32, u3
     (scaled(width), scaled(height))
 }
 
-/// Antialiased bilinear resampling of opaque pixels of type `P`.
-pub(super) fn resample<P: PixelTrait>(samples: &[u8], from: (u32, u32), to: (u32, u32)) -> Vec<u8> {
+/// Antialiased bilinear resampling of a `part` of opaque pixels of type `P`.
+pub(super) fn resample<P: PixelTrait>(samples: &[u8], from: (u32, u32), part: [f32; 4], to: (u32, u32)) -> Vec<u8> {
     let mut resampled = vec![0; to.0 as usize * to.1 as usize * P::size()];
     let source = TypedImageRef::<P>::from_buffer(from.0, from.1, samples).expect("sizes agree");
     let mut target = TypedImage::<P>::from_buffer(to.0, to.1, &mut resampled).expect("sizes agree");
     let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear)).use_alpha(false);
-    Resizer::new().resize_typed(&source, &mut target, &options).expect("nothing is cropped");
+    // On this grid the arithmetic below is exact, so that rounding never puts an edge outside the picture.
+    const GRID: f64 = (1 << 24) as f64;
+    let [left, top, right, bottom] = part.map(|fraction| (f64::from(fraction.clamp(0.0, 1.0)) * GRID).round() / GRID);
+    let (width, height) = (f64::from(from.0), f64::from(from.1));
+    let options = options.crop(left * width, top * height, (right - left) * width, (bottom - top) * height);
+    Resizer::new().resize_typed(&source, &mut target, &options).expect("the part is inside");
     resampled
 }

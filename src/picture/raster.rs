@@ -6,7 +6,7 @@ use image::{DynamicImage, RgbImage};
 
 use super::Picture;
 use super::colour::{Channels, Conversion, Profile};
-use super::pixels::{resample, size_within};
+use super::pixels::{WHOLE, resample, size_within};
 
 /// Opaque 8-bit samples in the file's own colour space and orientation.
 pub(super) struct Raster {
@@ -14,6 +14,8 @@ pub(super) struct Raster {
     pub height: u32,
     pub channels: Channels,
     pub samples: Vec<u8>,
+    /// The part that is the picture: the last column and row of a reduced JPEG reach past its edge.
+    pub part: [f32; 4],
     pub profile: Option<Profile>,
     pub orientation: Orientation,
     pub damaged: bool,
@@ -25,7 +27,17 @@ impl Raster {
     /// Sound and upright samples without a profile.
     pub fn new(width: u32, height: u32, channels: Channels, samples: Vec<u8>) -> Self {
         let orientation = Orientation::NoTransforms;
-        Self { width, height, channels, samples, profile: None, orientation, damaged: false, is_ordinary_jpeg: false }
+        Self {
+            width,
+            height,
+            channels,
+            samples,
+            part: WHOLE,
+            profile: None,
+            orientation,
+            damaged: false,
+            is_ordinary_jpeg: false,
+        }
     }
 
     /// Whether the samples are already whole, upright and sRGB.
@@ -40,10 +52,10 @@ impl Raster {
         let from = (self.width, self.height);
         let (width, height) = size_within(from, longest);
         let samples = match self.channels {
-            _ if (width, height) == from => self.samples,
-            Channels::Grey => resample::<U8>(&self.samples, from, (width, height)),
-            Channels::Rgb => resample::<U8x3>(&self.samples, from, (width, height)),
-            Channels::Cmyk => resample::<U8x4>(&self.samples, from, (width, height)),
+            _ if (width, height) == from && self.part == WHOLE => self.samples,
+            Channels::Grey => resample::<U8>(&self.samples, from, self.part, (width, height)),
+            Channels::Rgb => resample::<U8x3>(&self.samples, from, self.part, (width, height)),
+            Channels::Cmyk => resample::<U8x4>(&self.samples, from, self.part, (width, height)),
         };
         let rgb = Conversion::new(self.channels, self.profile.as_ref()).apply(samples);
         let mut image = DynamicImage::from(RgbImage::from_raw(width, height, rgb).expect("sizes agree"));

@@ -1,0 +1,147 @@
+//! The fine check: laying two working copies on each other.
+
+use std::borrow::Cow;
+
+use super::alignment::{Alignment, Symmetry, extent};
+use super::misfit;
+use super::plane::Plane;
+use super::registration::fit;
+use super::tone::{FLAT_DEVIATION, is_same_colour, mean_colour};
+use crate::picture::Picture;
+
+/// The share of the coarser picture's resolution that is compared. Finer detail is mostly the codec's and the resizer's.
+const PHOTO_RESOLUTION: f32 = 0.6;
+const GRAPHIC_RESOLUTION: f32 = 0.85;
+/// The longer side at which the alignment is first refined, and the most that is compared.
+const ROUGH_SIDE: f32 = 96.0;
+const PHOTO_SIDE: f32 = 320.0;
+const GRAPHIC_SIDE: f32 = 450.0;
+/// Room for two windows, however thin the picture.
+const SHORTEST_SIDE: f32 = 12.0;
+/// A drift, in pixels, that is not worth another step.
+const SETTLED: f32 = 0.06;
+const MOST_STEPS: usize = 3;
+/// The share of unexplained variance at which refining gives up.
+const MOST_UNEXPLAINED: f32 = 0.2;
+/// A tenth cut from both ends leaves 0.8, of which a tenth is 0.125. The rest is for rounding to whole pixels.
+const MOST_OVERHANG: f32 = 0.14;
+/// The share of the differences that local motion may explain. An estimated alignment leaves some; an exact one hardly any.
+const CROPPED_MOTION: f32 = 0.45;
+const UNCROPPED_MOTION: f32 = 0.15;
+/// In a smaller copy of a screenshot the words are gone, and it would link screenshots that differ in them.
+const LEAST_GRAPHIC_SCALE: f32 = 0.45;
+
+/// Whether one working copy is an edited copy of the other, or both are of a third.
+///
+/// `alignment` need only be as good as that of a [`Candidate`](super::Candidate).
+pub fn is_copy(first: &Picture, second: &Picture, alignment: &Alignment) -> bool {
+    let is_graphic = is_graphic(first) || is_graphic(second);
+    let second = turned(second, alignment.symmetry);
+    alignment.is_possible() && Pair { pictures: [first, &second], is_graphic }.is_copy(*alignment) == Some(true)
+}
+
+/// Two pictures that are turned the same way.
+struct Pair<'a> {
+    pictures: [&'a Picture; 2],
+    /// Whether either is a drawing or a screenshot, where a few pixels can be all the difference.
+    is_graphic: bool,
+}
+
+impl Pair<'_> {
+    fn is_copy(&self, alignment: Alignment) -> Option<bool> {
+        let uncropped = Alignment::uncropped(alignment.symmetry);
+        let longest = if self.is_graphic { GRAPHIC_SIDE } else { PHOTO_SIDE };
+        let edge_on_edge = || misfit::is_small(self.overlaps(&uncropped, longest), UNCROPPED_MOTION);
+        let rough = self.overlaps(&alignment, ROUGH_SIDE);
+        if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
+            let [first, second] = rough.each_ref().map(mean_colour);
+            return Some(is_same_colour(first, second) && self.keeps_proportions(&uncropped) && edge_on_edge());
+        }
+        if self.is_graphic && self.scale(&alignment) < LEAST_GRAPHIC_SCALE {
+            return Some(false);
+        }
+        let (alignment, _) = self.settle(alignment, rough, ROUGH_SIDE)?;
+        let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, longest), longest)?;
+        Some(if self.is_crop(&alignment) { misfit::is_small(overlaps, CROPPED_MOTION) } else { edge_on_edge() })
+    }
+
+    /// Whether cropping is the likely cause of `alignment`, and not a camera that moved or a shape drawn elsewhere.
+    fn is_crop(&self, alignment: &Alignment) -> bool {
+        let [first, second] = self.pictures.map(|picture| (picture.width(), picture.height()));
+        let is_nested = alignment.is_nested(0.5 / first.0.min(first.1).min(second.0).min(second.1) as f32);
+        let is_likely = if self.is_graphic {
+            // Any rectangle on a blank ground is a stretched crop of many others.
+            first != second && is_nested && self.keeps_proportions(alignment)
+        } else {
+            // Shots have the camera's size. A crop has that only if it was enlarged again, and then it is a real one.
+            first != second || is_nested && alignment.overhang() > 0.02
+        };
+        is_likely && alignment.overhang() <= MOST_OVERHANG
+    }
+
+    /// Whether the overlap has the same shape in both pictures, to within a pixel or so.
+    fn keeps_proportions(&self, alignment: &Alignment) -> bool {
+        let [[a, b], [c, d]] = self.overlap_sizes(alignment);
+        (a * d / (b * c) - 1.0).abs() <= 1.5 / a.min(b).min(c).min(d)
+    }
+
+    /// The coarser picture's resolution as a share of the finer one's.
+    fn scale(&self, alignment: &Alignment) -> f32 {
+        let [first, second] = self.overlap_sizes(alignment).map(|[width, height]| width * height);
+        (first.min(second) / first.max(second)).sqrt()
+    }
+
+    /// The width and the height of the overlap in each picture's own pixels.
+    fn overlap_sizes(&self, alignment: &Alignment) -> [[f32; 2]; 2] {
+        let parts = alignment.overlap();
+        [0, 1].map(|index| {
+            let (picture, part) = (self.pictures[index], parts[index]);
+            [picture.width() as f32 * extent(part, 0), picture.height() as f32 * extent(part, 1)]
+        })
+    }
+
+    /// Both pictures' overlap at one size, with a longer side of at most `longest`.
+    fn overlaps(&self, alignment: &Alignment, longest: f32) -> [Picture; 2] {
+        let [first, second] = self.overlap_sizes(alignment);
+        let [width, height] = [0, 1].map(|axis| first[axis].min(second[axis]));
+        let scale =
+            if self.is_graphic { GRAPHIC_RESOLUTION } else { PHOTO_RESOLUTION }.min(longest / width.max(height));
+        let [width, height] = [width, height].map(|side| (side * scale).max(SHORTEST_SIDE) as u32);
+        let parts = alignment.overlap();
+        [0, 1].map(|index| self.pictures[index].part_stretched(parts[index], width, height))
+    }
+
+    /// Refines an alignment and the overlaps under it. `None` if the pictures are far from agreeing.
+    fn settle(
+        &self,
+        mut alignment: Alignment,
+        mut overlaps: [Picture; 2],
+        longest: f32,
+    ) -> Option<(Alignment, [Picture; 2])> {
+        for _ in 0..MOST_STEPS {
+            let [first, second] = overlaps.each_ref().map(Plane::new);
+            let step = fit(&first, &second).filter(|step| step.unexplained <= MOST_UNEXPLAINED)?;
+            let sides = [first.width, first.height()];
+            if (0..4).all(|edge| step.drift[edge].abs() * (sides[edge % 2] as f32) < SETTLED) {
+                break;
+            }
+            alignment = Some(alignment.corrected(step.drift)).filter(Alignment::is_possible)?;
+            overlaps = self.overlaps(&alignment, longest);
+        }
+        Some((alignment, overlaps))
+    }
+}
+
+/// Whether two thirds of the picture is runs of one exact colour. Even a clear sky has more noise than that.
+fn is_graphic(picture: &Picture) -> bool {
+    let runs = picture.pixels().as_chunks::<8>().0.iter().step_by(7);
+    3 * runs.clone().filter(|run| run[1..] == run[..7]).count() > 2 * runs.len()
+}
+
+fn turned(picture: &Picture, symmetry: Symmetry) -> Cow<'_, Picture> {
+    if symmetry == Symmetry::default() {
+        return Cow::Borrowed(picture);
+    }
+    let (width, height) = symmetry.size((picture.width(), picture.height()));
+    Cow::Owned(Picture::new(width, height, symmetry.apply(picture.pixels(), picture.width() as usize).into_flattened()))
+}
