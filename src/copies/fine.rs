@@ -1,9 +1,10 @@
 //! The fine check: laying two working copies on each other.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::alignment::{Alignment, Symmetry, extent};
-use super::misfit;
+use super::misfit::{self, Circumstances};
 use super::plane::Plane;
 use super::registration::fit;
 use super::tone::{FLAT_DEVIATION, is_same_colour, mean_colour};
@@ -25,9 +26,8 @@ const MOST_STEPS: usize = 3;
 const MOST_UNEXPLAINED: f32 = 0.2;
 /// A tenth cut from both ends leaves 0.8, of which a tenth is 0.125. The rest is for rounding to whole pixels.
 const MOST_OVERHANG: f32 = 0.14;
-/// The share of the differences that local motion may explain. An estimated alignment leaves some; an exact one hardly any.
-const CROPPED_MOTION: f32 = 0.45;
-const UNCROPPED_MOTION: f32 = 0.15;
+/// Between pictures of one size, a smaller overhang is a wobble and no crop.
+const LEAST_CROP: f32 = 0.02;
 /// In a smaller copy of a screenshot the words are gone, and it would link screenshots that differ in them.
 const LEAST_GRAPHIC_SCALE: f32 = 0.45;
 
@@ -51,32 +51,43 @@ impl Pair<'_> {
     fn is_copy(&self, alignment: Alignment) -> Option<bool> {
         let uncropped = Alignment::uncropped(alignment.symmetry);
         let longest = if self.is_graphic { GRAPHIC_SIDE } else { PHOTO_SIDE };
-        let edge_on_edge = || misfit::is_small(self.overlaps(&uncropped, longest), UNCROPPED_MOTION);
+        let lost_colours = !self.is_graphic && has_palette(self.pictures[0]) != has_palette(self.pictures[1]);
+        let agree = |overlaps, is_cropped| misfit::is_small(overlaps, Circumstances { is_cropped, lost_colours });
+        let edge_on_edge = || agree(self.overlaps(&uncropped, longest), false);
         let rough = self.overlaps(&alignment, ROUGH_SIDE);
         if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
             let [first, second] = rough.each_ref().map(mean_colour);
             return Some(is_same_colour(first, second) && self.keeps_proportions(&uncropped) && edge_on_edge());
+        }
+        // Most look-alikes end here, which saves aligning them.
+        if self.have_one_size() && alignment.overhang() < LEAST_CROP / 2.0 {
+            return Some(edge_on_edge());
         }
         if self.is_graphic && self.scale(&alignment) < LEAST_GRAPHIC_SCALE {
             return Some(false);
         }
         let (alignment, _) = self.settle(alignment, rough, ROUGH_SIDE)?;
         let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, longest), longest)?;
-        Some(if self.is_crop(&alignment) { misfit::is_small(overlaps, CROPPED_MOTION) } else { edge_on_edge() })
+        Some(if self.is_crop(&alignment) { agree(overlaps, true) } else { edge_on_edge() })
     }
 
     /// Whether cropping is the likely cause of `alignment`, and not a camera that moved or a shape drawn elsewhere.
     fn is_crop(&self, alignment: &Alignment) -> bool {
-        let [first, second] = self.pictures.map(|picture| (picture.width(), picture.height()));
-        let is_nested = alignment.is_nested(0.5 / first.0.min(first.1).min(second.0).min(second.1) as f32);
+        let shortest = self.overlap_sizes(alignment).into_iter().flatten().fold(f32::MAX, f32::min);
+        let is_nested = alignment.is_nested(0.5 / shortest);
         let is_likely = if self.is_graphic {
             // Any rectangle on a blank ground is a stretched crop of many others.
-            first != second && is_nested && self.keeps_proportions(alignment)
+            !self.have_one_size() && is_nested && self.keeps_proportions(alignment)
         } else {
             // Shots have the camera's size. A crop has that only if it was enlarged again, and then it is a real one.
-            first != second || is_nested && alignment.overhang() > 0.02
+            !self.have_one_size() || is_nested && alignment.overhang() > LEAST_CROP
         };
         is_likely && alignment.overhang() <= MOST_OVERHANG
+    }
+
+    fn have_one_size(&self) -> bool {
+        let [first, second] = self.pictures.map(|picture| (picture.width(), picture.height()));
+        first == second
     }
 
     /// Whether the overlap has the same shape in both pictures, to within a pixel or so.
@@ -134,8 +145,20 @@ impl Pair<'_> {
 
 /// Whether two thirds of the picture is runs of one exact colour. Even a clear sky has more noise than that.
 fn is_graphic(picture: &Picture) -> bool {
-    let runs = picture.pixels().as_chunks::<8>().0.iter().step_by(7);
-    3 * runs.clone().filter(|run| run[1..] == run[..7]).count() > 2 * runs.len()
+    // The runs follow JPEG's blocks, of which only those with a mark in them ripple.
+    let runs =
+        picture.pixels().chunks_exact(picture.width() as usize).step_by(7).flat_map(|row| row.as_chunks::<8>().0);
+    3 * runs.clone().filter(|run| run[1..] == run[..7]).count() > 2 * runs.count()
+}
+
+/// Whether a few thousand pixels from all over the picture have no more than 256 colours.
+fn has_palette(picture: &Picture) -> bool {
+    let mut colours = HashSet::new();
+    picture
+        .pixels()
+        .iter()
+        .step_by(picture.pixels().len() / 4000 + 1)
+        .all(|pixel| !colours.insert(pixel) || colours.len() <= 256)
 }
 
 fn turned(picture: &Picture, symmetry: Symmetry) -> Cow<'_, Picture> {

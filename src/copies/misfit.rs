@@ -20,8 +20,8 @@ const NOISE_FLOOR: f32 = 32.0;
 /// The contrast above which a window shows something.
 const TEXTURED: f32 = 6.0;
 /// The most error in any window, and the most beside the typical error: `BASE + FACTOR * typical`.
-const WORST: f32 = 0.18;
-const OUTLIER_BASE: f32 = 0.022;
+const WORST: f32 = 0.17;
+const OUTLIER_BASE: f32 = 0.02;
 const OUTLIER_FACTOR: f32 = 3.0;
 /// The most error in colour.
 const WORST_COLOUR: f32 = 0.3;
@@ -29,6 +29,18 @@ const WORST_COLOUR: f32 = 0.3;
 const ROUNDING: f32 = 1.5;
 const STRONG_BRIGHTENING: f32 = 25.0;
 const MOST_BRIGHTENING: f32 = 70.0;
+/// The most [`motion`]. An estimated alignment leaves some, and an exact one hardly any.
+const CROPPED_MOTION: f32 = 0.4;
+const UNCROPPED_MOTION: f32 = 0.15;
+
+/// What is known of a pair beside its aligned pixels.
+#[derive(Clone, Copy)]
+pub struct Circumstances {
+    /// Whether the alignment is an estimate, and not edge on edge.
+    pub is_cropped: bool,
+    /// Whether a photo was reduced to a palette, as in a GIF.
+    pub lost_colours: bool,
+}
 
 /// How two pictures compare in one window.
 struct Window {
@@ -38,8 +50,8 @@ struct Window {
     error: f32,
 }
 
-/// Whether editing explains the differences between two aligned pictures of one size, given the most [`motion`] to allow.
-pub fn is_small([first, second]: [Picture; 2], most_motion: f32) -> bool {
+/// Whether editing explains the differences between two aligned pictures of one size.
+pub fn is_small([first, second]: [Picture; 2], circumstances: Circumstances) -> bool {
     let tone::Matched { pictures, change } = tone::matched(first, second);
     let planes = pictures.each_ref().map(Plane::new);
     let windows = windows(&planes);
@@ -50,13 +62,14 @@ pub fn is_small([first, second]: [Picture; 2], most_motion: f32) -> bool {
         0 => (0.0, ROUNDING),
         count => (*errors.select_nth_unstable_by(count / 2, f32::total_cmp).1, MOST_BRIGHTENING),
     };
-    // Brightening clips highlights, and some tools change saturation with it.
-    let strain = (change / STRONG_BRIGHTENING).min(1.0);
+    // Brightening clips highlights, and some tools change saturation with it. A palette errs as unevenly.
+    let strain = if circumstances.lost_colours { 1.0 } else { (change / STRONG_BRIGHTENING).min(1.0) };
+    let most_motion = if circumstances.is_cropped { CROPPED_MOTION } else { UNCROPPED_MOTION };
     let most_error = WORST.min(OUTLIER_BASE + OUTLIER_FACTOR * typical) * (1.0 + strain / 2.0);
     change <= most_change
         && windows.iter().all(|window| window.error <= most_error)
         && worst_colour(&pictures) <= WORST_COLOUR * (1.0 + strain)
-        && motion(&planes[0], &planes[1]) <= most_motion
+        && motion(&planes[0], &planes[1]) <= most_motion * (1.0 + 2.0 * strain * strain)
 }
 
 /// The starts of the tiles along a side. The outermost pixels, where a crop changes the filtering, are left out.
