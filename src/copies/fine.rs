@@ -5,18 +5,16 @@ use std::collections::HashSet;
 
 use super::alignment::{Alignment, Symmetry, extent};
 use super::misfit::{self, Circumstances};
-use super::plane::Plane;
+use super::plane::{Plane, luma};
 use super::registration::fit;
 use super::tone::{FLAT_DEVIATION, is_same_colour, mean_colour};
 use crate::picture::Picture;
 
 /// The share of the coarser picture's resolution that is compared. Finer detail is mostly the codec's and the resizer's.
-const PHOTO_RESOLUTION: f32 = 0.6;
-const GRAPHIC_RESOLUTION: f32 = 0.85;
+const RESOLUTION: f32 = 0.6;
 /// The longer side at which the alignment is first refined, and the most that is compared.
 const ROUGH_SIDE: f32 = 96.0;
-const PHOTO_SIDE: f32 = 320.0;
-const GRAPHIC_SIDE: f32 = 450.0;
+const FINE_SIDE: f32 = 320.0;
 /// Room for two windows, however thin the picture.
 const SHORTEST_SIDE: f32 = 12.0;
 /// A drift, in pixels, that is not worth another step.
@@ -43,17 +41,16 @@ pub fn is_copy(first: &Picture, second: &Picture, alignment: &Alignment) -> bool
 /// Two pictures that are turned the same way.
 struct Pair<'a> {
     pictures: [&'a Picture; 2],
-    /// Whether either is a drawing or a screenshot, where a few pixels can be all the difference.
+    /// Whether either is a drawing or a screenshot.
     is_graphic: bool,
 }
 
 impl Pair<'_> {
     fn is_copy(&self, alignment: Alignment) -> Option<bool> {
         let uncropped = Alignment::uncropped(alignment.symmetry);
-        let longest = if self.is_graphic { GRAPHIC_SIDE } else { PHOTO_SIDE };
         let lost_colours = !self.is_graphic && has_palette(self.pictures[0]) != has_palette(self.pictures[1]);
         let agree = |overlaps, is_cropped| misfit::is_small(overlaps, Circumstances { is_cropped, lost_colours });
-        let edge_on_edge = || agree(self.overlaps(&uncropped, longest), false);
+        let edge_on_edge = || agree(self.overlaps(&uncropped, FINE_SIDE), false);
         let rough = self.overlaps(&alignment, ROUGH_SIDE);
         if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
             let [first, second] = rough.each_ref().map(mean_colour);
@@ -67,7 +64,7 @@ impl Pair<'_> {
             return Some(false);
         }
         let (alignment, _) = self.settle(alignment, rough, ROUGH_SIDE)?;
-        let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, longest), longest)?;
+        let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, FINE_SIDE), FINE_SIDE)?;
         Some(if self.is_crop(&alignment) { agree(overlaps, true) } else { edge_on_edge() })
     }
 
@@ -115,8 +112,7 @@ impl Pair<'_> {
     fn overlaps(&self, alignment: &Alignment, longest: f32) -> [Picture; 2] {
         let [first, second] = self.overlap_sizes(alignment);
         let [width, height] = [0, 1].map(|axis| first[axis].min(second[axis]));
-        let scale =
-            if self.is_graphic { GRAPHIC_RESOLUTION } else { PHOTO_RESOLUTION }.min(longest / width.max(height));
+        let scale = RESOLUTION.min(longest / width.max(height));
         let [width, height] = [width, height].map(|side| (side * scale).max(SHORTEST_SIDE) as u32);
         let parts = alignment.overlap();
         [0, 1].map(|index| self.pictures[index].part_stretched(parts[index], width, height))
@@ -143,12 +139,13 @@ impl Pair<'_> {
     }
 }
 
-/// Whether two thirds of the picture is runs of one exact colour. Even a clear sky has more noise than that.
+/// Whether two thirds of the picture is runs of one exact brightness. Even a clear sky has more noise than that.
 fn is_graphic(picture: &Picture) -> bool {
     // The runs follow JPEG's blocks, of which only those with a mark in them ripple.
     let runs =
         picture.pixels().chunks_exact(picture.width() as usize).step_by(7).flat_map(|row| row.as_chunks::<8>().0);
-    3 * runs.clone().filter(|run| run[1..] == run[..7]).count() > 2 * runs.count()
+    let is_blank = |run: &&[[u8; 3]; 8]| run.iter().all(|&pixel| (luma(pixel) - luma(run[0])).abs() < 0.75);
+    3 * runs.clone().filter(is_blank).count() > 2 * runs.count()
 }
 
 /// Whether a few thousand pixels from all over the picture have no more than 256 colours.

@@ -19,10 +19,11 @@ const SHARPNESS: f32 = 1.25;
 const NOISE_FLOOR: f32 = 32.0;
 /// The contrast above which a window shows something.
 const TEXTURED: f32 = 6.0;
-/// The most error in any window, and the most beside the typical error: `BASE + FACTOR * typical`.
+/// The most error in any window, and the most beside the typical error: `BASE + FACTOR * typical`. Typical is what
+/// four in five textured windows stay under, so that it is the error of a screenshot's text and not of its boxes.
 const WORST: f32 = 0.17;
 const OUTLIER_BASE: f32 = 0.02;
-const OUTLIER_FACTOR: f32 = 3.0;
+const OUTLIER_FACTOR: f32 = 2.4;
 /// The most error in colour.
 const WORST_COLOUR: f32 = 0.3;
 /// Mean changes of level: from mere rounding, from brightening that gets the widest tolerance, and the most allowed.
@@ -60,7 +61,7 @@ pub fn is_small([first, second]: [Picture; 2], circumstances: Circumstances) -> 
     // Without a pattern to recognise, another brightness is another picture.
     let (typical, most_change) = match errors.len() {
         0 => (0.0, ROUNDING),
-        count => (*errors.select_nth_unstable_by(count / 2, f32::total_cmp).1, MOST_BRIGHTENING),
+        count => (*errors.select_nth_unstable_by(count * 4 / 5, f32::total_cmp).1, MOST_BRIGHTENING),
     };
     // Brightening clips highlights, and some tools change saturation with it. A palette errs as unevenly.
     let strain = if circumstances.lost_colours { 1.0 } else { (change / STRONG_BRIGHTENING).min(1.0) };

@@ -87,7 +87,8 @@ pub(super) fn outline(bytes: &[u8], least_side: u32) -> Result<Outline, PictureE
     if jpeg.decoder.buffers_all_coefficients() == Some(true) {
         let planes = jpeg.decoder.raw_output().layout().into_iter().flatten();
         let samples: f64 = planes.map(|plane| plane.width as f64 * plane.height as f64).sum();
-        coefficients = 2.0 * samples / (f64::from(width) * f64::from(height)).max(1.0);
+        // Sixteen bits for each coefficient, and one that says whether it is zero.
+        coefficients = 2.125 * samples / (f64::from(width) * f64::from(height)).max(1.0);
     }
     Ok(Outline { width, height, orientation, bytes_per_pixel: output + coefficients })
 }

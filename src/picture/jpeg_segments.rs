@@ -46,9 +46,18 @@ impl<'a> Segments<'a> {
         Self { segments, has_end: rest.get(1) == Some(&END_OF_IMAGE) }
     }
 
-    /// A well-formed file of all the segments.
+    /// A well-formed file of all the segments, on which a strict decoder fails if the last scan was cut short.
     pub fn tidied(&self) -> Vec<u8> {
-        self.rewritten(|segment, file| file.extend_from_slice(segment.bytes))
+        let mut file = self.rewritten(|segment, file| file.extend_from_slice(segment.bytes));
+        if !self.has_end {
+            // A download that stopped may have left zeros, which would pass for data.
+            let end = file.len() - 2;
+            let zeros = file[..end].iter().rev().take_while(|&&byte| byte == 0).count();
+            let start = if zeros > 32 { end - zeros } else { end };
+            // No Huffman code is all ones, so a decoder that needs more data fails on these, and one that is done skips them.
+            file.splice(start..end, [0xFF, 0].repeat(16));
+        }
+        file
     }
 
     /// A progressive file without the scans that only refine the inside of 8x8 blocks, which are most of it.

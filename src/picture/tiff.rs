@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use image::metadata::Orientation;
-use tiff::decoder::{BufferLayoutPreference, Decoder, Limits};
+use tiff::decoder::{BufferLayoutPreference, ChunkType, Decoder, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{ColorType, TiffError, TiffUnsupportedError};
 
@@ -139,6 +139,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
     let (bits, per_pixel) = (usize::from(tiff.colour.bit_depth()), usize::from(tiff.colour.num_samples()));
     if !matches!((layout.sample_format, bits), (SampleFormat::Uint, 1 | 2 | 4 | 8 | 16) | (SampleFormat::IEEEFP, 32)) {
         return Err(PictureError::Unsupported("TIFF with a rare sample type"));
+    }
+    if layout.planes > 1 && tiff.decoder.get_chunk_type() == ChunkType::Tile {
+        // The `tiff` crate panics on these.
+        return Err(PictureError::Unsupported("TIFF in tiled planes"));
     }
     let mut samples = Samples { bytes: vec![0; layout.complete_len], layout, bits, per_pixel };
     tiff.decoder.read_image_bytes(&mut samples.bytes)?;
