@@ -5,8 +5,10 @@ use rand::Rng;
 use crate::matrix::{LANES, Rows, add_scaled, dot, set_length};
 use crate::random::seeded;
 
-/// The components need not be exact: they only have to span most of the variance, the largest first.
-const ITERATIONS: usize = 3;
+/// The leading quarter of the components get this many iterations to themselves, as their weights differ most.
+const LEADING_ITERATIONS: usize = 8;
+/// The others need not be exact: they only have to span most of the remaining variance.
+const ITERATIONS: usize = 2;
 /// Variance pretended in every direction. Where the sample has none, the components stay random directions, which keep
 /// some of what a later picture has that is new.
 const BACKGROUND_VARIANCE: f32 = 1e-4;
@@ -26,11 +28,12 @@ pub fn principal(sample: &[f32], dimensions: usize, count: usize) -> (Vec<f32>, 
     // A line for each component, with each picture's coordinate along it.
     let line = size.next_multiple_of(LANES);
     let coordinates = |components: &[f32]| Rows::new(components, dimensions).times(&pictures);
-    for _ in 0..ITERATIONS {
-        let mut next = Rows::new(&coordinates(&components), line).times(&features);
-        add_scaled(&mut next, &components, BACKGROUND_VARIANCE * size as f32);
+    for improved in [count / 4; LEADING_ITERATIONS].into_iter().chain([count; ITERATIONS]) {
+        let components = &mut components[..improved * dimensions];
+        let mut next = Rows::new(&coordinates(components), line).times(&features);
+        add_scaled(&mut next, components, BACKGROUND_VARIANCE * size as f32);
         orthonormalise(&mut next, dimensions);
-        components = next;
+        components.copy_from_slice(&next);
     }
     let variances = coordinates(&components).chunks_exact(line).map(|line| dot(line, line) / size as f32).collect();
     (components, variances)

@@ -16,7 +16,7 @@ const ONE_SIDED: f32 = 0.1;
 /// The most links followed from a picture, which bounds the work at one that thousands chose.
 const MOST_LINKS: usize = 24;
 /// Less than this is not passed on.
-const LEAST_PUSH: f32 = 0.005;
+const LEAST_PUSH: f32 = 0.0025;
 
 /// The weight of the link to the neighbour at `place`, from 0, in a list of nearest pictures.
 pub fn affinity(place: usize, cosine: f32) -> f32 {
