@@ -4,6 +4,7 @@ use super::diffusion::{self, PROFILE_LENGTH};
 use super::links::{Link, Shortlist, keep_best, merge, normalise};
 use super::neighbours::nearest_with_progress;
 use super::space::{Axes, DIMENSIONS, Recipe, Space};
+use crate::methods::vocabulary::MINIATURE_BYTES;
 use crate::signed_bytes::{Widened, inverse_length, quantise};
 
 /// Nearest others that each picture is linked to.
@@ -17,6 +18,9 @@ const OWN_WEIGHT: f32 = 0.25;
 /// A picture's place in the collection's space, in signed bytes.
 pub type Vector = [u8; DIMENSIONS];
 
+/// A picture in 8x8 greys, by which its copies are known.
+pub type Miniature = [u8; MINIATURE_BYTES];
+
 /// Everything that a search by `vocabulary` or `best` needs. A picture is known by its *slot*, the number of its row.
 #[derive(Clone)]
 pub struct Index {
@@ -24,6 +28,7 @@ pub struct Index {
     /// The slots from here on were appended.
     pub(super) built: usize,
     pub(super) vectors: Vec<Vector>,
+    pub(super) miniatures: Vec<Miniature>,
     /// Nearest first. The weight is the uncentred cosine, which is not known for an appended picture.
     pub(super) neighbours: Vec<[Link; NEIGHBOURS]>,
     pub(super) profiles: Vec<[Link; PROFILE_LENGTH]>,
@@ -56,7 +61,8 @@ impl Index {
             Link::pack(&list)
         };
         let neighbours = nearest.into_iter().zip(rows.chunks_exact(width)).map(link).collect();
-        let index = Self::assemble(space, rows.len() / width, vectors, neighbours, profiles);
+        let miniatures = rows.chunks_exact(width).map(miniature_of).collect();
+        let index = Self::assemble(space, rows.len() / width, vectors, miniatures, neighbours, profiles);
         progress(1.0);
         index
     }
@@ -66,13 +72,15 @@ impl Index {
         space: Space,
         built: usize,
         vectors: Vec<Vector>,
+        miniatures: Vec<Miniature>,
         neighbours: Vec<[Link; NEIGHBOURS]>,
         profiles: Vec<[Link; PROFILE_LENGTH]>,
     ) -> Self {
         let mut counts = vec![0; vectors.len()];
         profiles.iter().for_each(|profile| Link::unpack(profile).for_each(|(slot, _)| counts[slot as usize] += 1));
         let holders = counts.into_iter().map(Vec::with_capacity).collect();
-        let mut index = Self { space, built, vectors, neighbours, profiles, inverse_lengths: Vec::new(), holders };
+        let mut index =
+            Self { space, built, vectors, miniatures, neighbours, profiles, inverse_lengths: Vec::new(), holders };
         (0..index.len()).for_each(|slot| index.enter(slot));
         index
     }
@@ -107,6 +115,7 @@ impl Index {
         profile.push((slot as u32, OWN_WEIGHT));
         normalise(&mut profile);
         self.vectors.push(vector);
+        self.miniatures.push(miniature_of(row));
         self.neighbours.push(Link::pack(&nearest));
         self.profiles.push(Link::pack(&profile));
         self.holders.push(Vec::new());
@@ -151,6 +160,10 @@ impl Index {
         normalise(&mut profile);
         profile
     }
+}
+
+pub fn miniature_of(row: &[u8]) -> Miniature {
+    *row.first_chunk().expect("a whole row")
 }
 
 fn to_vector(values: &[f32]) -> Vector {

@@ -36,7 +36,7 @@ pub use search::Example;
 pub use space::Recipe;
 
 /// Changes whenever the same rows give another index, or an index other bytes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// For [`Index::similar_pairs`] under [`Recipe::Best`]: above this, two pictures are most likely shots of one thing.
-pub const SAME_SUBJECT: f32 = 0.85;
+pub const SAME_SUBJECT: f32 = 0.87;

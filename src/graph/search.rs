@@ -1,11 +1,16 @@
 //! From examples to a score for every picture.
 
-use super::index::{Index, NEIGHBOURS};
+use super::index::{Index, Miniature, NEIGHBOURS, miniature_of};
 use super::links::{Link, Shortlist, add_links, keep_best, merge};
+use crate::distance::squared_bytes;
 use crate::matrix::add_scaled;
 
-/// From this cosine on, a picture is taken for a copy of the example, and the graph has no say.
-const COPY_COSINE: f32 = 0.9;
+/// A copy's miniature differs from the example's by at most this mean squared error, in grey levels.
+const COPY_ERROR: f32 = 2.0;
+/// And its cosine is at least this share of the best, as a miniature shows neither colour nor detail.
+const COPY_COSINE_SHARE: f32 = 0.7;
+/// Copies score more than this, and no other picture does.
+const COPY_SCORE: f32 = 0.9;
 /// The plain cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
 const COSINE_SHARE: f32 = 0.02;
 /// The second round's part.
@@ -24,19 +29,20 @@ pub enum Example<'a> {
     Outside(&'a [u8]),
 }
 
-/// What several examples say together about each slot.
+/// What several examples say together.
 struct Likeness {
-    /// From about 0 to 1.
+    /// For each slot, from about 0 to 1.
     scores: Vec<f32>,
-    /// Each example's copies, or else its one nearest picture, with their cosines.
-    closest: Vec<(u32, f32)>,
+    /// The pictures that come first whatever the graph says, with their final scores.
+    leaders: Vec<(u32, f32)>,
 }
 
 impl Index {
     /// Fills `scores` with each slot's similarity, from about 0 to 1, to the pictures that results should be `like`,
     /// less some of that to those that they should be `unlike`. Without `rerank`, similarity is the mean cosine.
     ///
-    /// With it, an example's copies and its nearest picture keep their cosines, and all others score below them.
+    /// With it, a stored example scores 1 and the copies of any example over 0.9. An example without a copy is followed
+    /// by its nearest picture, which scores its cosine. All others score less than these.
     ///
     /// # Panics
     /// If a slot does not exist, or a row is not of [`super::Recipe::row_bytes`].
@@ -46,23 +52,24 @@ impl Index {
         if !unlike.is_empty() {
             add_scaled(scores, &self.likeness(unlike, rerank).scores, -UNLIKE_WEIGHT);
         }
-        let ceiling = wanted.closest.iter().map(|entry| entry.1).fold(1.0, f32::min);
-        if rerank && ceiling > 0.0 {
-            scores.iter_mut().for_each(|score| *score *= ceiling.min(COPY_COSINE));
-            for (slot, cosine) in wanted.closest {
-                scores[slot as usize] = scores[slot as usize].max(cosine);
+        if let Some(lowest) = wanted.leaders.iter().map(|leader| leader.1).reduce(f32::min) {
+            let ceiling = lowest.min(COPY_SCORE) * 0.99;
+            scores.iter_mut().for_each(|score| *score *= ceiling);
+            for (slot, score) in wanted.leaders {
+                scores[slot as usize] = scores[slot as usize].max(score);
             }
         }
     }
 
     fn likeness(&self, examples: &[Example], rerank: bool) -> Likeness {
-        let (mut scores, mut closest, mut profile) = (vec![0.0; self.len()], Vec::new(), Vec::new());
+        let (mut scores, mut leaders, mut profile) = (vec![0.0; self.len()], Vec::new(), Vec::new());
         let share = if rerank { COSINE_SHARE } else { 1.0 } / examples.len() as f32;
         for &example in examples {
-            let cosines = match example {
-                Example::Stored(slot) => self.cosines(&self.vectors[slot as usize]),
-                Example::Outside(row) => self.cosines(&self.vector_of(row)),
+            let (vector, miniature) = match example {
+                Example::Stored(slot) => (self.vectors[slot as usize], self.miniatures[slot as usize]),
+                Example::Outside(row) => (self.vector_of(row), miniature_of(row)),
             };
+            let cosines = self.cosines(&vector);
             add_scaled(&mut scores, &cosines, share);
             if rerank {
                 let nearest = Shortlist::of(&cosines, NEIGHBOURS);
@@ -70,8 +77,10 @@ impl Index {
                     Example::Stored(slot) => profile.extend(Link::unpack(&self.profiles[slot as usize])),
                     Example::Outside(_) => profile.extend(self.borrowed_profile(&nearest)),
                 }
-                closest.extend(nearest.first());
-                closest.extend((0..).zip(cosines).filter(|(_, cosine)| *cosine >= COPY_COSINE));
+                if let Some(&(slot, cosine)) = nearest.first().filter(|nearest| nearest.1 > 0.0) {
+                    leaders.push((slot, cosine.min(COPY_SCORE)));
+                    leaders.extend(self.copies(&miniature, &cosines, cosine * COPY_COSINE_SHARE));
+                }
             }
         }
         if rerank {
@@ -81,7 +90,19 @@ impl Index {
             add_scaled(&mut scores, &first, 1.0 - COSINE_SHARE - SECOND_ROUND_SHARE);
             add_scaled(&mut scores, &second, SECOND_ROUND_SHARE);
         }
-        Likeness { scores, closest }
+        Likeness { scores, leaders }
+    }
+
+    /// The pictures with about this miniature and at least this cosine, scored from [`COPY_SCORE`] to 1.
+    fn copies(&self, miniature: &Miniature, cosines: &[f32], least_cosine: f32) -> Vec<(u32, f32)> {
+        let candidates = (0..).zip(cosines).filter(|(_, cosine)| **cosine >= least_cosine);
+        let score = |(slot, cosine): (u32, &f32)| {
+            let error = squared_bytes(miniature, &self.miniatures[slot as usize]) as f32 / miniature.len() as f32;
+            // The cosine decides between miniatures that are all but equal, as those of screenshots are.
+            let flaw = (error / COPY_ERROR + (1.0 - cosine).max(0.0)) / 2.0;
+            (error <= COPY_ERROR).then_some((slot, 1.0 - (1.0 - COPY_SCORE) * flaw))
+        };
+        candidates.filter_map(score).collect()
     }
 
     /// The dot product of `profile` with each slot's, scaled so that the largest is 1.

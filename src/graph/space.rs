@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::components;
 use crate::matrix::{Panel, Rows, add_scaled, set_length};
-use crate::methods::{network, vocabulary};
+use crate::methods::network;
+use crate::methods::vocabulary::{self, MINIATURE_BYTES, WORDS};
 use crate::random::{draw, seeded};
 use crate::signed_bytes::{Widened, direction, inverse_length, quantise};
 
@@ -37,10 +38,14 @@ impl Recipe {
         }
     }
 
-    /// Where colour, texture and the network lie in a row, and the length that each is given.
+    /// The values in a row that make its vector: all but the miniature.
+    fn features(self) -> usize {
+        self.row_bytes() - MINIATURE_BYTES
+    }
+
+    /// Where colour, texture and the network lie among those, and the length that each is given.
     fn parts(self) -> impl Iterator<Item = (Range<usize>, f32)> {
-        let (words, end) = (vocabulary::DESCRIPTOR_BYTES, self.row_bytes());
-        let parts = [(0..words / 2, 1.0), (words / 2..words, 0.8), (words..end, 2.1)];
+        let parts = [(0..WORDS, 1.0), (WORDS..2 * WORDS, 0.8), (2 * WORDS..self.features(), 2.1)];
         parts.into_iter().filter(|(part, _)| !part.is_empty())
     }
 
@@ -48,12 +53,12 @@ impl Recipe {
     pub(super) fn uncentred_cosine_with(self, row: &[u8]) -> impl Fn(&[u8]) -> f32 {
         let total: f32 = self.parts().map(|(_, length)| length * length).sum();
         let prepare = |(part, length): (Range<usize>, f32)| {
-            let own = &row[part.clone()];
+            let own = &row[MINIATURE_BYTES..][part.clone()];
             (part, Widened::new(own), inverse_length(own) * length * length / total)
         };
         let parts: Vec<_> = self.parts().map(prepare).collect();
         move |other| {
-            let shares = parts.iter().map(|(part, own, factor)| (&other[part.clone()], own, factor));
+            let shares = parts.iter().map(|(part, own, factor)| (&other[MINIATURE_BYTES..][part.clone()], own, factor));
             shares.map(|(other, own, factor)| own.dot(other) * inverse_length(other) * factor).sum()
         }
     }
@@ -61,7 +66,7 @@ impl Recipe {
     /// The row with each part at length 1.
     fn directions(self, row: &[u8]) -> Vec<f32> {
         assert_eq!(row.len(), self.row_bytes(), "a row of another recipe");
-        self.parts().map(|(part, _)| direction(&row[part])).collect::<Vec<_>>().concat()
+        self.parts().map(|(part, _)| direction(&row[MINIATURE_BYTES..][part])).collect::<Vec<_>>().concat()
     }
 
     /// The rows as unit vectors that say how each differs from `mean`.
@@ -91,9 +96,9 @@ pub struct Axes {
 
 impl Axes {
     pub fn learn(recipe: Recipe, rows: &[u8]) -> Self {
-        let width = recipe.row_bytes();
-        let drawn = draw(&mut seeded(0), rows.len() / width, SAMPLE);
-        let sample = drawn.iter().map(|&slot| &rows[slot * width..][..width]);
+        let (bytes, width) = (recipe.row_bytes(), recipe.features());
+        let drawn = draw(&mut seeded(0), rows.len() / bytes, SAMPLE);
+        let sample = drawn.iter().map(|&slot| &rows[slot * bytes..][..bytes]);
         let mut mean = vec![0.0; width];
         let share = 1.0 / (drawn.len() as f32 + MEAN_SHRINKAGE);
         sample.clone().for_each(|row| add_scaled(&mut mean, &recipe.directions(row), share));
@@ -108,7 +113,7 @@ impl Axes {
 
     /// Whether the sizes fit the recipe.
     pub fn is_whole(&self) -> bool {
-        let width = self.recipe.row_bytes();
+        let width = self.recipe.features();
         (self.mean.len(), self.components.len(), self.weights.len()) == (width, DIMENSIONS * width, DIMENSIONS)
     }
 }
@@ -122,7 +127,7 @@ pub struct Space {
 
 impl Space {
     pub fn new(axes: Axes) -> Self {
-        let width = axes.recipe.row_bytes();
+        let width = axes.recipe.features();
         let mut weighted = vec![0.0; DIMENSIONS * width];
         let components = axes.components.chunks_exact(width).zip(&axes.weights);
         for (target, (component, &weight)) in weighted.chunks_exact_mut(width).zip(components) {
@@ -135,7 +140,7 @@ impl Space {
     pub fn place(&self, rows: &[u8]) -> Vec<f32> {
         let Axes { recipe, mean, .. } = &self.axes;
         let centred = recipe.centred(rows.chunks(recipe.row_bytes()), mean);
-        let mut vectors = Rows::new(&centred, recipe.row_bytes()).times(&self.projection);
+        let mut vectors = Rows::new(&centred, recipe.features()).times(&self.projection);
         vectors.chunks_exact_mut(DIMENSIONS).for_each(|vector| set_length(vector, 1.0));
         vectors
     }

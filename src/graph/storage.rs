@@ -16,6 +16,8 @@ struct Stored<'a> {
     #[serde(with = "serde_bytes")]
     vectors: &'a [u8],
     #[serde(with = "serde_bytes")]
+    miniatures: &'a [u8],
+    #[serde(with = "serde_bytes")]
     neighbours: &'a [u8],
     #[serde(with = "serde_bytes")]
     profiles: &'a [u8],
@@ -27,7 +29,8 @@ impl Index {
         let stored = Stored {
             axes: self.space.axes.clone(),
             built: self.built,
-            vectors: cast_slice(&self.vectors),
+            vectors: self.vectors.as_flattened(),
+            miniatures: self.miniatures.as_flattened(),
             neighbours: cast_slice(self.neighbours.as_flattened()),
             profiles: cast_slice(self.profiles.as_flattened()),
         };
@@ -39,11 +42,11 @@ impl Index {
     /// Reads what [`Self::to_bytes`] wrote, or gives `None` if it is damaged or of another [`VERSION`].
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (content, _) = bytes.split_last_chunk().filter(|(content, expected)| hash(content) == **expected)?;
-        let Stored { axes, built, vectors, neighbours, profiles } = postcard::from_bytes(content).ok()?;
-        let vectors = vectors.as_chunks().0.to_vec();
+        let Stored { axes, built, vectors, miniatures, neighbours, profiles } = postcard::from_bytes(content).ok()?;
+        let (vectors, miniatures) = (vectors.as_chunks().0.to_vec(), miniatures.as_chunks().0.to_vec());
         let (neighbours, profiles) = (lists(neighbours, vectors.len())?, lists(profiles, vectors.len())?);
-        let fits = axes.is_whole() && built <= vectors.len();
-        fits.then(|| Self::assemble(Space::new(axes), built, vectors, neighbours, profiles))
+        let fits = axes.is_whole() && built <= vectors.len() && miniatures.len() == vectors.len();
+        fits.then(|| Self::assemble(Space::new(axes), built, vectors, miniatures, neighbours, profiles))
     }
 }
 

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::tree::Tree;
-use super::windows::Windows;
+use super::windows::{Windows, resized};
 use crate::picture::Picture;
 use crate::random::{Random, seeded};
 
@@ -19,7 +19,7 @@ pub fn learn_codebooks() -> Vec<u8> {
     let random = &mut seeded(0);
     let (mut colour, mut texture) = (Vec::new(), Vec::new());
     for _ in 0..PICTURES {
-        let windows = Windows::of(&dead_leaves(random));
+        let windows = Windows::of(&resized(&dead_leaves(random)));
         colour.extend((0..WINDOWS_PER_PICTURE).filter_map(|_| windows.colour.choose(random)));
         texture.extend((0..WINDOWS_PER_PICTURE).filter_map(|_| windows.texture.choose(random)));
     }

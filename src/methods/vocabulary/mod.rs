@@ -6,7 +6,8 @@
 //! ```
 //! use lookalike::{methods::vocabulary, picture::Picture};
 //! let flat = vocabulary::describe(&Picture::from_fn(64, 64, |_, _| [200, 30, 30]));
-//! assert_eq!(flat.iter().filter(|count| **count > 0).count(), 2); // one colour, and no texture
+//! let counts = &flat[vocabulary::MINIATURE_BYTES..];
+//! assert_eq!(counts.iter().filter(|count| **count > 0).count(), 2); // one colour, and no texture
 //! ```
 
 mod lab;
@@ -17,16 +18,21 @@ mod windows;
 use std::sync::LazyLock;
 
 pub use self::learning::learn_codebooks;
-use self::tree::{CODEVECTORS, Tree, WORDS};
-use self::windows::{COLOUR_VALUES, TEXTURE_VALUES, Windows};
+pub use self::tree::WORDS;
+use self::tree::{CODEVECTORS, Tree};
+use self::windows::{COLOUR_VALUES, TEXTURE_VALUES, Windows, resized};
 use crate::picture::Picture;
 use crate::signed_bytes;
 
 /// Changes whenever a picture's descriptor does, and so with the codebooks.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
-/// The length of a descriptor: a byte for each colour word, and then for each texture word.
-pub const DESCRIPTOR_BYTES: usize = 2 * WORDS;
+/// The length of a descriptor: the miniature, then a byte for each colour word, then one for each texture word.
+pub const DESCRIPTOR_BYTES: usize = MINIATURE_BYTES + 2 * WORDS;
+
+/// The length of the picture in 8x8 greys. Saving again and shrinking change the words a little, but hardly this, so it
+/// tells a copy from the next shot.
+pub const MINIATURE_BYTES: usize = 64;
 
 /// Counts are raised to this power, so that a large plain background does not drown everything else.
 const COUNT_POWER: f32 = 0.3;
@@ -40,10 +46,14 @@ static TREES: LazyLock<(Tree<COLOUR_VALUES>, Tree<TEXTURE_VALUES>)> = LazyLock::
     (Tree::new(colour), Tree::new(texture))
 });
 
-/// The picture's damped word counts, in [`DESCRIPTOR_BYTES`] bytes.
+/// The picture's miniature and damped word counts, in [`DESCRIPTOR_BYTES`] bytes.
 pub fn describe(picture: &Picture) -> Vec<u8> {
-    let (windows, (colour, texture)) = (Windows::of(picture), &*TREES);
+    let small = resized(picture);
+    let grey =
+        |&[red, green, blue]: &[u8; 3]| ((u16::from(red) + 2 * u16::from(green) + u16::from(blue) + 2) / 4) as u8;
+    let miniature = small.stretched(8, 8).pixels().iter().map(grey).collect();
+    let (windows, (colour, texture)) = (Windows::of(&small), &*TREES);
     let damped =
         |counts: [u32; WORDS]| signed_bytes::quantise(&counts.map(|count| libm::powf(count as f32, COUNT_POWER)));
-    [damped(colour.count(&windows.colour)), damped(texture.count(&windows.texture))].concat()
+    [miniature, damped(colour.count(&windows.colour)), damped(texture.count(&windows.texture))].concat()
 }

@@ -18,6 +18,13 @@ pub const COLOUR_VALUES: usize = 12;
 /// Values in a texture window: L of 4x4 pixels.
 pub const TEXTURE_VALUES: usize = 16;
 
+/// The picture at the size at which it is cut.
+pub fn resized(picture: &Picture) -> Picture {
+    let longer = picture.width().max(picture.height());
+    let scaled = |side: u32| ((side * LONGEST_SIDE + longer / 2) / longer).max(SHORTEST_SIDE);
+    picture.stretched(scaled(picture.width()), scaled(picture.height()))
+}
+
 /// All windows of a picture.
 pub struct Windows {
     /// Side by side.
@@ -27,10 +34,8 @@ pub struct Windows {
 }
 
 impl Windows {
-    pub fn of(picture: &Picture) -> Self {
-        let longer = picture.width().max(picture.height());
-        let scaled = |side: u32| ((side * LONGEST_SIDE + longer / 2) / longer).max(SHORTEST_SIDE);
-        let small = picture.stretched(scaled(picture.width()), scaled(picture.height()));
+    /// Cuts a picture that is [`resized`].
+    pub fn of(small: &Picture) -> Self {
         let (pixels, width) = (lab::from_srgb(small.pixels()), small.width() as usize);
 
         let mut colour: Vec<[f32; COLOUR_VALUES]> = Vec::with_capacity(pixels.len() / 4);
