@@ -16,13 +16,41 @@ const START_WIDTH: f32 = 20.0;
 const LONGEST_STEP: f32 = 4.0;
 /// The share of points at each edge that may be moved inwards, so that a stray few do not leave the square empty.
 const STRAY_SHARE: f32 = 0.01;
+/// How far points move towards an even cover of the square. The rest of the way is what keeps islands apart.
+const EVENNESS: f32 = 0.6;
+/// Times that each point then moves to the mean of itself and its nearest few, which rounds the islands and mends cuts.
+const SMOOTHINGS: usize = 3;
+const NEAREST_FEW: usize = 6;
 
-/// Moves the points until neighbours lie together and the rest apart. `neighbours` lists each one's nearest first.
-pub fn settle(start: Vec<[f32; 2]>, neighbours: &[Vec<u32>]) -> Vec<[f32; 2]> {
+/// Places for points that begin at `start`: centres of different cells in a grid `side` cells across the unit square.
+/// `neighbours` lists each point's nearest first.
+pub fn arrange(start: &[[f32; 2]], neighbours: &[Vec<u32>], side: usize) -> Vec<[f32; 2]> {
+    // Settled islands are specks far apart, with no room for their thumbnails.
+    let mut points = fit_to_square(&settle(start, neighbours));
+    let even = snap_to_grid(&points, points.len().isqrt() + 1);
+    points
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(even.as_flattened())
+        .for_each(|(value, even)| *value += EVENNESS * (even - *value));
+    for _ in 0..SMOOTHINGS {
+        let mean = |(own, neighbours): (&[f32; 2], &Vec<u32>)| {
+            let near = &neighbours[..neighbours.len().min(NEAREST_FEW)];
+            [0, 1].map(|axis| {
+                near.iter().fold(own[axis], |sum, &other| sum + points[other as usize][axis]) / (near.len() + 1) as f32
+            })
+        };
+        points = points.iter().zip(neighbours).map(mean).collect();
+    }
+    snap_to_grid(&points, side)
+}
+
+/// Moves the points until neighbours lie together and the rest apart.
+fn settle(start: &[[f32; 2]], neighbours: &[Vec<u32>]) -> Vec<[f32; 2]> {
     let random = &mut seeded(0);
     // The jitter parts identical pictures.
     let scattered = |point: [f32; 2]| point.map(|value| value * START_WIDTH + random.random::<f32>() * 0.01);
-    let mut points: Vec<[f32; 2]> = fit_to_square(&start).into_iter().map(scattered).collect();
+    let mut points: Vec<[f32; 2]> = fit_to_square(start).into_iter().map(scattered).collect();
     for round in 0..ROUNDS {
         let rate = 1.0 - round as f32 / ROUNDS as f32;
         for (own, neighbours) in neighbours.iter().enumerate() {
@@ -68,8 +96,8 @@ fn fit_to_square(points: &[[f32; 2]]) -> Vec<[f32; 2]> {
 }
 
 /// Gives each point the centre of a cell of its own, near where it lay, in a grid `side` cells across the unit square.
-pub fn snap_to_grid(points: &[[f32; 2]], side: usize) -> Vec<[f32; 2]> {
-    let mut places = fit_to_square(points);
+fn snap_to_grid(points: &[[f32; 2]], side: usize) -> Vec<[f32; 2]> {
+    let mut places = points.to_vec();
     let mut order: Vec<usize> = (0..points.len()).collect();
     share_out(&mut order, [0..side, 0..side], side as f32, &mut places);
     places

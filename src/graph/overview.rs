@@ -59,7 +59,7 @@ pub fn map(index: &Index) -> Vec<[f32; 2]> {
     let start = (0..index.len()).map(|slot| smoothed(index, slot)).map(|vector| [vector[0], vector[1]]);
     let neighbours: Vec<Vec<u32>> =
         index.neighbours.iter().map(|links| Link::unpack(links).map(|(slot, _)| slot).collect()).collect();
-    layout::snap_to_grid(&layout::settle(start.collect(), &neighbours), map_side(index.len()))
+    layout::arrange(&start.collect::<Vec<_>>(), &neighbours, map_side(index.len()))
 }
 
 /// Cells across the map of `count` pictures. Two thirds stay empty, as the sea between the islands.
@@ -86,6 +86,10 @@ fn spread_out(points: &[f32], k: usize, random: &mut Random) -> Vec<f32> {
     let (mut centroids, mut distances) = (Vec::new(), vec![4.0_f32; count]);
     for _ in 0..k.clamp(1, count) {
         let total: f32 = distances.iter().sum();
+        // Only rounding is left: every point is one of the centroids.
+        if total < 1e-6 {
+            break;
+        }
         let trials = (0..TRIALS).map(|_| {
             let mut left = total * random.random::<f32>();
             let drawn = distances.iter().position(|distance| {
