@@ -12,8 +12,6 @@ pub const NEIGHBOURS: usize = 15;
 
 /// Rows placed in the space at once.
 const BATCH: usize = 128;
-/// An added picture's weight in its own profile, through which later additions find it.
-const OWN_WEIGHT: f32 = 0.25;
 
 /// A picture's place in the collection's space, in signed bytes.
 pub type Vector = [u8; DIMENSIONS];
@@ -112,7 +110,9 @@ impl Index {
         let nearest = Shortlist::of(&self.cosines(&vector), NEIGHBOURS);
         let mut profile = self.borrowed_profile(&nearest);
         keep_best(&mut profile, PROFILE_LENGTH - 1);
-        profile.push((slot as u32, OWN_WEIGHT));
+        // The less it is like any other picture, the more it stands for itself, and so gathers later additions.
+        let strangeness = 1.0 - nearest.first().map_or(0.0, |nearest| nearest.1);
+        profile.push((slot as u32, strangeness.max(0.0)));
         normalise(&mut profile);
         self.vectors.push(vector);
         self.miniatures.push(miniature_of(row));

@@ -13,7 +13,7 @@ const COPY_COSINE_SHARE: f32 = 0.7;
 const COPY_SCORE: f32 = 0.9;
 /// The plain cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
 const COSINE_SHARE: f32 = 0.02;
-/// The second round's part.
+/// The second round's part in what the graph says.
 const SECOND_ROUND_SHARE: f32 = 0.1;
 /// Results of the first round that are the examples of the second.
 const SECOND_ROUND_EXAMPLES: usize = 256;
@@ -44,6 +44,8 @@ impl Index {
     /// With it, a stored example scores 1 and the copies of any example over 0.9. An example without a copy is followed
     /// by its nearest picture, which scores its cosine. All others score less than these.
     ///
+    /// Scores can fall below 0, and a stored example in `unlike` scores -1.
+    ///
     /// # Panics
     /// If a slot does not exist, or a row is not of [`super::Recipe::row_bytes`].
     pub fn scores(&self, like: &[Example], unlike: &[Example], rerank: bool, scores: &mut Vec<f32>) {
@@ -59,18 +61,24 @@ impl Index {
                 scores[slot as usize] = scores[slot as usize].max(score);
             }
         }
+        for example in unlike {
+            if let Example::Stored(slot) = *example {
+                scores[slot as usize] = -1.0;
+            }
+        }
     }
 
     fn likeness(&self, examples: &[Example], rerank: bool) -> Likeness {
         let (mut scores, mut leaders, mut profile) = (vec![0.0; self.len()], Vec::new(), Vec::new());
-        let share = if rerank { COSINE_SHARE } else { 1.0 } / examples.len() as f32;
+        // The graph is trusted less as appended pictures, which it was not built on, make up more of the collection.
+        let graph_share = if rerank { (1.0 - COSINE_SHARE) * self.built as f32 / self.len() as f32 } else { 0.0 };
         for &example in examples {
             let (vector, miniature) = match example {
                 Example::Stored(slot) => (self.vectors[slot as usize], self.miniatures[slot as usize]),
                 Example::Outside(row) => (self.vector_of(row), miniature_of(row)),
             };
             let cosines = self.cosines(&vector);
-            add_scaled(&mut scores, &cosines, share);
+            add_scaled(&mut scores, &cosines, (1.0 - graph_share) / examples.len() as f32);
             if rerank {
                 let nearest = Shortlist::of(&cosines, NEIGHBOURS);
                 match example {
@@ -87,8 +95,8 @@ impl Index {
             merge(&mut profile);
             let first = self.overlaps(profile.into_iter());
             let second = self.overlaps(self.profile_of_results(&first));
-            add_scaled(&mut scores, &first, 1.0 - COSINE_SHARE - SECOND_ROUND_SHARE);
-            add_scaled(&mut scores, &second, SECOND_ROUND_SHARE);
+            add_scaled(&mut scores, &first, graph_share * (1.0 - SECOND_ROUND_SHARE));
+            add_scaled(&mut scores, &second, graph_share * SECOND_ROUND_SHARE);
         }
         Likeness { scores, leaders }
     }
