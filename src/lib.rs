@@ -9,4 +9,5 @@ mod matrix;
 pub mod methods;
 pub mod picture;
 pub mod random;
+pub mod sample;
 mod signed_bytes;
