@@ -2,13 +2,20 @@
 //!
 //! Everything outside `browser` is free of I/O, and builds and tests natively.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+pub mod collection;
 pub mod copies;
 pub mod distance;
+pub mod evaluation;
+pub mod exchange;
 pub mod graph;
 pub mod kmeans;
+pub mod lessons;
 mod matrix;
 pub mod methods;
 pub mod picture;
 pub mod random;
 pub mod sample;
+pub mod search;
 mod signed_bytes;

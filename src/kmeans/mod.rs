@@ -18,6 +18,8 @@ pub mod seeding;
 pub use nearest::{Centroids, Nearest};
 
 use crate::distance::squared;
+use serde::Serialize;
+use tsify::Tsify;
 
 /// An iteration limit that only guards against a cycle caused by rounding.
 pub const UNTIL_SETTLED: usize = 1000;
@@ -28,7 +30,7 @@ const UNASSIGNED: u32 = u32::MAX;
 const BOUND_SLACK: f32 = 1e-3;
 
 /// The outcome of K-means.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Clustering {
     /// The centroids, one after another.
     pub centroids: Vec<f32>,

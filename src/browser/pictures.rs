@@ -1,0 +1,224 @@
+//! Bindings for single pictures: reading, describing, comparing and drawing them.
+
+use super::{Outcome, from_js, kinds_of, to_js};
+use crate::collection::content_hash;
+use crate::methods::codebook;
+use crate::methods::network::Network;
+use crate::methods::psnr::Psnr;
+use crate::picture::{self, Decoded, Format, Picture, Source};
+use crate::{copies, lessons, methods, sample};
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+/// Refuses a file by its first bytes and its size, before the rest is read.
+#[wasm_bindgen]
+pub fn screen(head: &[u8], size: f64) -> Outcome<()> {
+    Ok(picture::screen(head, size as u64).map(drop)?)
+}
+
+/// What a header says.
+#[derive(Serialize, Tsify)]
+pub struct Inspection {
+    format: Format,
+    mime: &'static str,
+    /// The bytes of memory that reading it may take.
+    memory: u64,
+}
+
+/// What an import keeps of a file, besides its descriptors.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Preparation {
+    format: Format,
+    width: u32,
+    height: u32,
+    damaged: bool,
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array<ArrayBuffer> | undefined")]
+    working_copy: Option<Vec<u8>>,
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array<ArrayBuffer> | undefined")]
+    thumbnail: Option<Vec<u8>>,
+}
+
+/// A file's bytes, copied into wasm memory once.
+#[wasm_bindgen]
+pub struct PictureFile {
+    bytes: Vec<u8>,
+    decoded: Option<(u32, u32, Vec<u8>)>,
+}
+
+#[wasm_bindgen]
+impl PictureFile {
+    /// Takes the bytes.
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { bytes, decoded: None }
+    }
+
+    fn source(&self) -> Source<'_> {
+        let decoded =
+            self.decoded.as_ref().map(|(width, height, rgba)| Decoded { width: *width, height: *height, rgba });
+        Source { bytes: &self.bytes, decoded }
+    }
+
+    /// Its content hash.
+    pub fn hash(&self) -> String {
+        content_hash(&self.bytes)
+    }
+
+    /// Reads the header only.
+    #[wasm_bindgen(unchecked_return_type = "Inspection")]
+    pub fn inspect(&self) -> Outcome<JsValue> {
+        let header = picture::inspect(&self.bytes)?;
+        to_js(&Inspection { format: header.format, mime: header.format.mime(), memory: header.memory })
+    }
+
+    /// Takes the pixels of an AVIF or HEIC file, which are decoded elsewhere.
+    #[wasm_bindgen(js_name = setDecoded)]
+    pub fn set_decoded(&mut self, width: u32, height: u32, rgba: Vec<u8>) {
+        self.decoded = Some((width, height, rgba));
+    }
+
+    /// All its pixels.
+    pub fn decode(&self) -> Outcome<Pixels> {
+        Ok(Pixels(picture::decode(self.source())?))
+    }
+
+    /// Its pixels, with the longer side at most `longest`.
+    #[wasm_bindgen(js_name = decodeWithin)]
+    pub fn decode_within(&self, longest: u32) -> Outcome<Pixels> {
+        Ok(Pixels(picture::decode_within(self.source(), longest)?))
+    }
+
+    /// What an import keeps of it, and the pixels of its working copy.
+    #[wasm_bindgen(unchecked_return_type = "[Preparation, Pixels]")]
+    pub fn prepare(&self) -> Outcome<js_sys::Array> {
+        let picture::Prepared { format, width, height, damaged, working_copy, thumbnail, picture } =
+            picture::prepare(self.source())?;
+        let preparation = Preparation { format, width, height, damaged, working_copy, thumbnail };
+        Ok(js_sys::Array::of2(&to_js(&preparation)?, &Pixels(picture).into()))
+    }
+}
+
+/// A decoded picture.
+#[wasm_bindgen]
+pub struct Pixels(Picture);
+
+#[wasm_bindgen]
+impl Pixels {
+    /// A picture of the built-in sample.
+    pub fn sample(index: usize) -> Self {
+        Self(sample::render(index))
+    }
+
+    /// A photo-like picture that depends on `seed` alone.
+    pub fn scene(seed: u32, width: u32, height: u32) -> Self {
+        Self(sample::scene(seed.into(), width.max(1), height.max(1)))
+    }
+
+    /// The default base image.
+    #[wasm_bindgen(js_name = defaultBase)]
+    pub fn default_base() -> Self {
+        Self(methods::psnr::default_base())
+    }
+
+    /// A part, in fractions of the sides.
+    pub fn cropped(&self, left: f64, top: f64, width: f64, height: f64) -> Self {
+        Self(self.0.cropped([left, top, width, height]))
+    }
+
+    /// As a JPEG file.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn jpeg(&self, quality: u8) -> Vec<u8> {
+        self.0.to_jpeg(quality)
+    }
+
+    /// As a PNG file.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn png(&self) -> Vec<u8> {
+        self.0.to_png()
+    }
+
+    /// PSNR against `other`.
+    #[wasm_bindgen(unchecked_return_type = "Psnr")]
+    pub fn psnr(&self, other: &Pixels) -> Outcome<JsValue> {
+        to_js(&Psnr::between(&self.0, &other.0))
+    }
+
+    /// Its LBG codebook.
+    #[wasm_bindgen(unchecked_return_type = "number[][]")]
+    pub fn codebook(&self, #[wasm_bindgen(unchecked_param_type = "number")] size: JsValue) -> Outcome<JsValue> {
+        to_js(&codebook::describe(&self.0, from_js(size)?))
+    }
+
+    /// Every step of LBG on it.
+    #[wasm_bindgen(js_name = lbgLesson, unchecked_return_type = "LbgLesson")]
+    pub fn lbg_lesson(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "number")] size: JsValue,
+        lloyd: bool,
+    ) -> Outcome<JsValue> {
+        to_js(&lessons::lbg_lesson(&self.0, from_js(size)?, lloyd))
+    }
+
+    /// Why `hit` is, or is not, near it.
+    #[wasm_bindgen(unchecked_return_type = "Comparison")]
+    pub fn compare(
+        &self,
+        hit: &Pixels,
+        #[wasm_bindgen(unchecked_param_type = "number")] size: JsValue,
+    ) -> Outcome<JsValue> {
+        to_js(&lessons::compare(&self.0, &hit.0, from_js(size)?))
+    }
+
+    /// Whether `other`, so aligned, is a copy of it.
+    #[wasm_bindgen(js_name = isCopy)]
+    pub fn is_copy(
+        &self,
+        other: &Pixels,
+        #[wasm_bindgen(unchecked_param_type = "Alignment")] alignment: JsValue,
+    ) -> Outcome<bool> {
+        Ok(copies::is_copy(&self.0, &other.0, &from_js(alignment)?))
+    }
+}
+
+/// The paths of the built-in sample's pictures.
+#[wasm_bindgen(js_name = samplePaths)]
+pub fn sample_paths() -> Vec<String> {
+    (0..sample::COUNT).map(sample::path).collect()
+}
+
+/// Computes descriptors.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Describer(methods::Describer);
+
+#[wasm_bindgen]
+impl Describer {
+    /// One with the default base image, and without the network.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes features against `base` from now on.
+    #[wasm_bindgen(js_name = setBase)]
+    pub fn set_base(&mut self, base: &Pixels) {
+        self.0.set_base(&base.0);
+    }
+
+    /// Takes the network's weights.
+    #[wasm_bindgen(js_name = loadNetwork)]
+    pub fn load_network(&mut self, weights: &[u8]) -> Outcome<()> {
+        self.0.network = Some(Network::load(weights)?);
+        Ok(())
+    }
+
+    /// The picture's descriptors of these kinds, one after another.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn describe(&mut self, pixels: &Pixels, kinds: Vec<String>) -> Outcome<Vec<u8>> {
+        self.0.describe(&pixels.0, &kinds_of(&kinds)?).ok_or_else(|| JsError::new("The network is not loaded"))
+    }
+}

@@ -1,0 +1,6 @@
+//! Files that leave and enter the app besides pictures: spreadsheets, ZIP archives and backups.
+
+pub mod archive;
+pub mod backup;
+pub mod label_sheet;
+pub mod spreadsheet;
