@@ -39,7 +39,8 @@ impl<'a> Directory<'a> {
         const SHORT: usize = 3;
         let (start, count_length) = (self.number(self.word, self.word)?, if self.word == 4 { 2 } else { 8 });
         let entries = (0..self.number(start, count_length)?).map(|n| start + count_length + n * (4 + 2 * self.word));
-        let (entry, _) = entries.map_while(|at| Some((at, self.number(at, 2)?))).find(|&(_, id)| id == tag.into())?;
+        let (entry, _) =
+            entries.map_while(|at| Some((at, self.number(at, 2)?))).find(|&(_, id)| id == usize::from(tag))?;
         let (at, length) = (entry + 4 + self.word, if self.number(entry + 2, 2)? == SHORT { 2 } else { 4 });
         (at + length <= self.file.len()).then_some((at, length))
     }
