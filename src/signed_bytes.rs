@@ -31,6 +31,14 @@ impl Widened {
         Self(bytes.as_chunks().0.iter().map(widen).collect())
     }
 
+    /// Rounds `values`, which must fit 16 bits.
+    pub fn rounded(values: &[f32]) -> Self {
+        let half = |part: &[f32; 16], first: usize| {
+            round(std::array::from_fn::<_, LANES, _>(|at| part[2 * at + first]).into())
+        };
+        Self(values.as_chunks().0.iter().map(|part| [half(part, 0), half(part, 1)]).collect())
+    }
+
     /// The dot product with `bytes`.
     #[inline]
     pub fn dot(&self, bytes: &[u8]) -> f32 {
@@ -66,6 +74,7 @@ mod tests {
         let bytes = quantise(&[-4.0, 3.0, 1.0, -1.0].repeat(4));
         assert_eq!(bytes, [-127_i8, 95, 32, -32].map(|value| value as u8).repeat(4));
         assert_eq!(Widened::new(&bytes).dot(&[1, 2, 255, 3].repeat(4)), 4.0 * (-127.0 + 190.0 - 32.0 - 96.0));
+        assert_eq!(Widened::rounded(&[1000.4, -2.6].repeat(8)).dot(&[1, 2].repeat(8)), 8.0 * (1000.0 - 6.0));
         assert_eq!(inverse_length(&[254; 16]), 0.125);
     }
 }

@@ -1,8 +1,8 @@
 //! Diffusion profiles: for each picture, where a walk along the neighbour graph tends to lead.
 //!
 //! With S the normalised graph, a profile is a row of (I - aS)^-1. It is found by *pushing*: a picture keeps what has
-//! flowed to it and passes a share on to its neighbours, until all that still waits is too little to matter. That visits
-//! only the picture's surroundings, however large the collection.
+//! flowed to it and passes a share on to its neighbours, until all that still waits is too little to matter. That
+//! visits only the picture's surroundings, however large the collection.
 
 use super::links::{Link, keep_best, normalise};
 

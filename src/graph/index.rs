@@ -4,6 +4,7 @@ use super::diffusion::{self, PROFILE_LENGTH};
 use super::links::{Link, Shortlist, keep_best, merge, normalise};
 use super::neighbours::nearest_with_progress;
 use super::space::{Axes, DIMENSIONS, Recipe, Space};
+use crate::matrix::{dot, set_length};
 use crate::methods::vocabulary::MINIATURE_BYTES;
 use crate::signed_bytes::{Widened, inverse_length, quantise};
 
@@ -31,13 +32,15 @@ pub struct Index {
     pub(super) neighbours: Vec<[Link; NEIGHBOURS]>,
     pub(super) profiles: Vec<[Link; PROFILE_LENGTH]>,
     pub(super) inverse_lengths: Vec<f32>,
+    /// The same for the vectors without whitening.
+    plain_inverse_lengths: Vec<f32>,
     /// For each picture, those in whose profiles it occurs: the inverted file.
     pub(super) holders: Vec<Vec<Link>>,
 }
 
 impl Index {
-    /// Indexes `rows`, each of [`Recipe::row_bytes`], and tells `progress` what share is done. The same rows always give
-    /// the same index.
+    /// Indexes `rows`, each of [`Recipe::row_bytes`], and tells `progress` what share is done. The same rows always
+    /// give the same index.
     ///
     /// # Panics
     /// If the last row is not whole.
@@ -50,7 +53,7 @@ impl Index {
             vectors.extend(space.place(batch));
         }
         let nearest = nearest_with_progress(&vectors, DIMENSIONS, NEIGHBOURS, &mut |done| progress(0.15 + 0.4 * done));
-        let vectors = { vectors }.chunks_exact(DIMENSIONS).map(to_vector).collect();
+        let vectors = vectors.chunks_exact(DIMENSIONS).map(to_vector).collect();
         let profiles = diffusion::profiles(&nearest, &mut |done| progress(0.55 + 0.4 * done));
 
         let link = |(mut list, row): (Vec<(u32, f32)>, &[u8])| {
@@ -77,14 +80,25 @@ impl Index {
         let mut counts = vec![0; vectors.len()];
         profiles.iter().for_each(|profile| Link::unpack(profile).for_each(|(slot, _)| counts[slot as usize] += 1));
         let holders = counts.into_iter().map(Vec::with_capacity).collect();
-        let mut index =
-            Self { space, built, vectors, miniatures, neighbours, profiles, inverse_lengths: Vec::new(), holders };
+        let mut index = Self {
+            space,
+            built,
+            vectors,
+            miniatures,
+            neighbours,
+            profiles,
+            inverse_lengths: Vec::new(),
+            plain_inverse_lengths: Vec::new(),
+            holders,
+        };
         (0..index.len()).for_each(|slot| index.enter(slot));
         index
     }
 
     fn enter(&mut self, slot: usize) {
         self.inverse_lengths.push(inverse_length(&self.vectors[slot]));
+        let plain = self.unwhitened(&self.vectors[slot]);
+        self.plain_inverse_lengths.push(1.0 / dot(&plain, &plain).sqrt().max(1e-18));
         for (other, weight) in Link::unpack(&self.profiles[slot]) {
             self.holders[other as usize].push(Link::new(slot as u32, weight));
         }
@@ -142,11 +156,27 @@ impl Index {
         to_vector(&self.space.place(row))
     }
 
-    /// The cosine of `vector` with each slot's.
+    /// The cosine of `vector` with each slot's, as the graph has it.
     pub(super) fn cosines(&self, vector: &Vector) -> Vec<f32> {
-        let (own, factor) = (Widened::new(vector), inverse_length(vector));
-        let others = self.vectors.iter().zip(&self.inverse_lengths);
-        others.map(|(other, inverse_length)| own.dot(other) * (inverse_length * factor)).collect()
+        self.scan(&Widened::new(vector), inverse_length(vector), &self.inverse_lengths)
+    }
+
+    /// The same without whitening. That helps the graph find the nearest pictures, but alone it ranks far ones worse.
+    pub(super) fn plain_cosines(&self, vector: &Vector) -> Vec<f32> {
+        // No weight is under 0.8, so the query still fits 16 bits after it has undone the others' weights too.
+        const LENGTH: f32 = 16_384.0;
+        let mut plain = self.unwhitened(vector);
+        set_length(&mut plain, LENGTH);
+        self.scan(&Widened::rounded(&self.space.unwhitened(plain)), 1.0 / LENGTH, &self.plain_inverse_lengths)
+    }
+
+    fn unwhitened(&self, vector: &Vector) -> [f32; DIMENSIONS] {
+        self.space.unwhitened(vector.map(|byte| f32::from(byte as i8)))
+    }
+
+    fn scan(&self, query: &Widened, factor: f32, inverse_lengths: &[f32]) -> Vec<f32> {
+        let others = self.vectors.iter().zip(inverse_lengths);
+        others.map(|(other, inverse_length)| query.dot(other) * (inverse_length * factor)).collect()
     }
 
     /// A profile for a picture that is not in the graph: the weighted sum of those of its `nearest` pictures.

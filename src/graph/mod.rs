@@ -11,11 +11,11 @@
 //! use lookalike::graph::{Example, Index, Recipe};
 //! use lookalike::{methods::vocabulary, picture::Picture};
 //!
-//! let stripes = |colour| vocabulary::describe(&Picture::from_fn(64, 64, |x, _| if x % 8 < 4 { colour } else { [0; 3] }));
-//! let rows = [stripes([250, 0, 0]), stripes([0, 0, 250])].concat();
+//! let flag = |colour| vocabulary::describe(&Picture::from_fn(64, 8, |x, _| [colour, [0; 3]][x as usize / 32]));
+//! let rows = [flag([250, 0, 0]), flag([0, 0, 250])].concat();
 //! let index = Index::build(Recipe::Vocabulary, &rows, &mut |_| ());
 //! let mut scores = Vec::new();
-//! index.scores(&[Example::Outside(&stripes([0, 10, 240]))], &[], true, &mut scores);
+//! index.scores(&[Example::Outside(&flag([0, 10, 240]))], &[], true, &mut scores);
 //! assert!(scores[1] > scores[0]);
 //! ```
 
@@ -36,7 +36,7 @@ pub use search::Example;
 pub use space::Recipe;
 
 /// Changes whenever the same rows give another index, or an index other bytes.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// For [`Index::similar_pairs`] under [`Recipe::Best`]: above this, two pictures are most likely shots of one thing.
 pub const SAME_SUBJECT: f32 = 0.87;

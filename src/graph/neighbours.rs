@@ -1,7 +1,7 @@
 //! Each vector's nearest others by cosine.
 //!
 //! A few thousand vectors are all compared with each other. More are divided into cells, and each vector is compared
-//! only with the members of its own cell and of the cells whose centres are nearest, so the work for each stays the same.
+//! only with the members of its own cell and of the cells whose centres are nearest, so its work stays the same.
 
 use wide::f32x8;
 

@@ -11,7 +11,7 @@ const COPY_ERROR: f32 = 2.0;
 const COPY_COSINE_SHARE: f32 = 0.7;
 /// Copies score more than this, and no other picture does.
 const COPY_SCORE: f32 = 0.9;
-/// The plain cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
+/// The cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
 const COSINE_SHARE: f32 = 0.02;
 /// The second round's part in what the graph says.
 const SECOND_ROUND_SHARE: f32 = 0.1;
@@ -39,7 +39,7 @@ struct Likeness {
 
 impl Index {
     /// Fills `scores` with each slot's similarity, from about 0 to 1, to the pictures that results should be `like`,
-    /// less some of that to those that they should be `unlike`. Without `rerank`, similarity is the mean cosine.
+    /// less some of that to those that they should be `unlike`. Without `rerank`, similarity is the mean plain cosine.
     ///
     /// With it, a stored example scores 1 and the copies of any example over 0.9. An example without a copy is followed
     /// by its nearest picture, which scores its cosine. All others score less than these.
@@ -77,7 +77,7 @@ impl Index {
                 Example::Stored(slot) => (self.vectors[slot as usize], self.miniatures[slot as usize]),
                 Example::Outside(row) => (self.vector_of(row), miniature_of(row)),
             };
-            let cosines = self.cosines(&vector);
+            let cosines = if rerank { self.cosines(&vector) } else { self.plain_cosines(&vector) };
             add_scaled(&mut scores, &cosines, (1.0 - graph_share) / examples.len() as f32);
             if rerank {
                 let nearest = Shortlist::of(&cosines, NEIGHBOURS);

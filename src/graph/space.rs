@@ -136,6 +136,12 @@ impl Space {
         Self { projection: Rows::new(&weighted, width).panels(), axes }
     }
 
+    /// `vector` without the weights that whiten it.
+    pub fn unwhitened(&self, vector: [f32; DIMENSIONS]) -> [f32; DIMENSIONS] {
+        let weights = &self.axes.weights[..DIMENSIONS];
+        std::array::from_fn(|at| vector[at] / weights[at])
+    }
+
     /// The unit vector of each row, one after another. A row's vector does not depend on the rows beside it.
     pub fn place(&self, rows: &[u8]) -> Vec<f32> {
         let Axes { recipe, mean, .. } = &self.axes;
