@@ -1,0 +1,56 @@
+// The Vite plug-in that finishes the page: embeds its assets, sets its policy, and writes the single file.
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { notices } from "./notices.mjs";
+import { root } from "./shell.mjs";
+
+const ASSETS = {
+  core: "www/generated/lookalike_bg.wasm",
+  network: "www/generated/network.safetensors",
+  "heif-glue": "node_modules/libheif-js/libheif-wasm/libheif.js",
+  "heif-wasm": "node_modules/libheif-js/libheif-wasm/libheif.wasm",
+};
+const MANIFEST_LINK = /<link rel="manifest"[^>]*>/;
+
+function policy(html, isSite) {
+  const scripts = [...html.matchAll(/<script type="module"[^>]*>(.*?)<\/script>/gs)];
+  const hashes = scripts.map(([, script]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
+  const self = isSite ? " 'self'" : "";
+  const directives = [
+    "default-src 'none'",
+    `script-src ${hashes.join(" ")} 'wasm-unsafe-eval' blob:`,
+    `worker-src blob:${self}`,
+    `img-src blob: data:${self}`,
+    `connect-src blob: data:${self}`,
+    ...(isSite ? ["manifest-src 'self'"] : []),
+    "style-src 'unsafe-inline'",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<meta http-equiv="Content-Security-Policy" content="${directives.join("; ")}" />`;
+}
+
+export function finishPage() {
+  return {
+    name: "finish-page",
+    writeBundle({ dir }) {
+      const licences = notices();
+      const parts = [
+        ...Object.entries(ASSETS).map(([name, path]) => [name, readFileSync(join(root, path))]),
+        ["notices", licences],
+      ];
+      const tag = ([name, bytes]) =>
+        `<script type="application/gzip" id="asset-${name}">${gzipSync(bytes, { level: 9 }).toString("base64")}</script>`;
+      const built = readFileSync(join(dir, "index.html"), "utf8");
+      const finished = (html, isSite) =>
+        html
+          .replace("<!-- policy -->", () => policy(html, isSite))
+          .replace("<!-- assets -->", () => parts.map(tag).join("\n"));
+      writeFileSync(join(dir, "index.html"), finished(built, true));
+      writeFileSync(join(dir, "lookalike.html"), finished(built.replace(MANIFEST_LINK, ""), false));
+      writeFileSync(join(dir, "notices.txt"), licences);
+    },
+  };
+}

@@ -1,0 +1,33 @@
+// Every check: format, lints, types, and the tests at three levels.
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { buildCore } from "./core.mjs";
+import { ensurePackages, root, run } from "./shell.mjs";
+import { TARGET } from "./toolchain.mjs";
+
+ensurePackages();
+const { adviceOn, CHROMIUM_FLAGS, findBrowser, needBrowser } = await import("./browsers.mjs");
+const [chromium, chromedriver] = [needBrowser("chromium"), needBrowser("chromedriver")];
+if (!findBrowser("firefox")) console.log(`${adviceOn("firefox")} The comparison of browsers is skipped.`);
+if (process.env.LOOKALIKE_DATA) process.env.LOOKALIKE_DATA = resolve(process.env.LOOKALIKE_DATA);
+else console.log("LOOKALIKE_DATA names no data folder, so the checks on real pictures are skipped.");
+
+await buildCore();
+run("cargo", ["fmt", "--check"]);
+run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--locked", "--lib", "--tests", "--target", TARGET, "--", "-D", "warnings"]);
+run("biome", ["ci", "--error-on-warnings"]);
+run("tsc", []);
+
+run("cargo", ["test", "--locked"]);
+
+const capabilities = join(root, ".tools", "webdriver.json");
+writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
+run("cargo", ["test", "--locked", "--target", TARGET, "--test", "store"], {
+  CHROMEDRIVER: chromedriver,
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+  WASM_BINDGEN_TEST_TIMEOUT: "120",
+});
+
+run("vite", ["build"]);
+run("playwright", ["test"]);

@@ -1,0 +1,38 @@
+import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+import { viteSingleFile } from "vite-plugin-singlefile";
+import { finishPage } from "./scripts/page-plugin.mjs";
+
+export default defineConfig({
+  base: "./",
+  publicDir: "www/public",
+  build: {
+    target: "es2022",
+    modulePreload: false,
+    minify: !process.env.LOOKALIKE_PROFILE,
+    reportCompressedSize: false,
+  },
+  // From file://, Chromium starts classic workers only.
+  worker: { format: "iife" },
+  plugins: [
+    viteSingleFile(),
+    finishPage(),
+    VitePWA({
+      injectRegister: false,
+      manifest: {
+        name: "Lookalike",
+        short_name: "Lookalike",
+        description: "Search your pictures by picture, offline",
+        theme_color: "#15171c",
+        background_color: "#15171c",
+        icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
+      },
+      workbox: {
+        globPatterns: ["*.{html,svg}"],
+        maximumFileSizeToCacheInBytes: 16 << 20,
+        clientsClaim: true,
+        skipWaiting: true,
+      },
+    }),
+  ],
+});

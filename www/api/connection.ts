@@ -1,0 +1,117 @@
+// The page's line to the engine. The page also starts every worker, as not all browsers let a worker do that.
+import { expose, wrap } from "comlink";
+import type { Engine } from "../engine/engine.ts";
+import type { PickedFile } from "../engine/importing.ts";
+import EntryWorker from "../workers/entry.ts?worker&inline";
+import type { Host, News, Start } from "../workers/protocol.ts";
+import { asset } from "./assets.ts";
+import type { JobOptions } from "./types.ts";
+
+/** The smallest module that uses a SIMD instruction: one function that returns `i8x16.splat(0)`. */
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
+const UPDATE = "Use Chrome or Edge 116, Firefox 124, Safari 17.4, or anything newer.";
+const FILES_PER_MESSAGE = 250;
+
+async function compileCore(): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly !== "object") {
+    throw new Error(
+      "WebAssembly is switched off in this browser, as some security modes do. Lookalike cannot run without it.",
+    );
+  }
+  if (!WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
+    throw new Error(`This browser has no WebAssembly SIMD, which Lookalike needs. ${UPDATE}`);
+  }
+  if (!("any" in AbortSignal)) throw new Error(`This browser is too old for Lookalike. ${UPDATE}`);
+  return WebAssembly.compile(await (await asset("core")).arrayBuffer());
+}
+
+/** Lets the page paint and answer input between two slices of work. */
+export function breathe(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(undefined);
+  }).finally(() => port1.close());
+}
+
+export class Connection {
+  /** Rejects, with the cause, if the engine cannot start. */
+  readonly ready: Promise<void>;
+  private readonly channel = new MessageChannel();
+  private readonly engine = wrap<Engine>(this.channel.port1);
+  private readonly watchers = new Map<number, JobOptions["onProgress"]>();
+  private jobs = 0;
+
+  constructor(onNews: (news: News) => void) {
+    this.channel.port1.addEventListener("message", ({ data }: MessageEvent<News>) => {
+      if (data.news === "progress") this.watchers.get(data.job)?.(data.progress);
+      else if (data.news) onNews(data);
+    });
+    this.ready = compileCore().then((module) => this.start(module));
+  }
+
+  private start(module: WebAssembly.Module): Promise<void> {
+    const workers = new Map<number, Worker>();
+    let started = 0;
+    const launch = (role: Start["role"], port: MessagePort) => {
+      const worker = new EntryWorker({ name: role });
+      worker.postMessage({ role, module, port } satisfies Start, [port]);
+      expose(host, worker);
+      workers.set(++started, worker);
+      return started;
+    };
+    const host: Host = {
+      asset,
+      spawn: (port) => launch("tasks", port),
+      terminate(number) {
+        workers.get(number)?.terminate();
+        workers.delete(number);
+      },
+    };
+    const engine = workers.get(launch("engine", this.channel.port2));
+    return new Promise((resolve, reject) => {
+      engine?.addEventListener("error", ({ message }) =>
+        reject(new Error(`The browser refused to start a worker. ${message ?? ""}`)),
+      );
+      this.engine.cancel(0).then(resolve, reject);
+    });
+  }
+
+  /** `files` take the place of the first argument, and are sent ahead in parts. */
+  async call(
+    handle: string | undefined,
+    name: string,
+    args: unknown[],
+    options: JobOptions,
+    files?: Iterable<PickedFile>,
+  ) {
+    const { signal, onProgress } = options;
+    const job = ++this.jobs;
+    const cancel = () => void this.engine.cancel(job);
+    await this.ready;
+    signal?.throwIfAborted();
+    if (files) await this.stage(job, files);
+    this.watchers.set(job, onProgress);
+    const answer = this.engine.call(job, handle, name, args);
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await answer;
+    } finally {
+      this.watchers.delete(job);
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  private async stage(job: number, files: Iterable<PickedFile>): Promise<void> {
+    const part: PickedFile[] = [];
+    for (const file of files) {
+      if (part.push(file) < FILES_PER_MESSAGE) continue;
+      void this.engine.stage(job, part.splice(0));
+      await breathe();
+    }
+    void this.engine.stage(job, part);
+  }
+}

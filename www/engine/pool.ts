@@ -1,0 +1,144 @@
+// Workers that take tasks in turn. One that traps or hangs is replaced, and costs only the tasks that it held.
+import { type Remote, transfer, wrap } from "comlink";
+import type { Tasks } from "../tasks/tasks.ts";
+import { host } from "../workers/host.ts";
+import { namedError, nameOf } from "../workers/protocol.ts";
+
+export type Worker = Remote<Tasks>;
+
+class Member {
+  readonly tasks: Worker;
+  /** How to fail each task that it holds. */
+  readonly held = new Set<(reason: unknown) => void>();
+  private readonly number: Promise<number>;
+  private readonly port: MessagePort;
+
+  constructor() {
+    const { port1, port2 } = new MessageChannel();
+    this.number = host.spawn(transfer(port2, [port2]));
+    this.port = port1;
+    this.tasks = wrap<Tasks>(port1);
+  }
+
+  end(reason: unknown): void {
+    for (const fail of this.held) fail(reason);
+    this.port.close();
+    void this.number.then((number) => host.terminate(number));
+  }
+}
+
+export class Pool {
+  private readonly members = new Set<Member>();
+  private readonly waiting: (() => void)[] = [];
+  private closed: { reason: unknown } | undefined;
+
+  /** Up to `size` workers, each holding up to `depth` tasks so that it can read one while it computes another. */
+  constructor(
+    readonly size: number,
+    private readonly depth = 1,
+  ) {}
+
+  /** How many tasks keep it busy. */
+  get capacity(): number {
+    return this.size * this.depth;
+  }
+
+  /** Starts every worker now, so that the first task does not wait for one. */
+  start(): void {
+    while (this.members.size < this.size) this.members.add(new Member());
+  }
+
+  private free(): Member | undefined {
+    const [idlest] = [...this.members].sort((a, b) => a.held.size - b.held.size);
+    if (idlest && (idlest.held.size === 0 || this.members.size === this.size)) {
+      return idlest.held.size < this.depth ? idlest : undefined;
+    }
+    const member = new Member();
+    this.members.add(member);
+    return member;
+  }
+
+  /** Rejects with an error named `Crashed` if the worker traps, or gives no answer in `seconds`. */
+  async run<T>(task: (worker: Worker) => Promise<T>, seconds?: number): Promise<T> {
+    for (;;) {
+      if (this.closed) throw this.closed.reason;
+      const member = this.free();
+      if (member) return this.runOn(member, task, seconds);
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    }
+  }
+
+  private runOn<T>(member: Member, task: (worker: Worker) => Promise<T>, seconds: number | undefined): Promise<T> {
+    const replace = (message: string) => {
+      this.members.delete(member);
+      member.end(namedError("Crashed", message));
+    };
+    let fail: (reason: unknown) => void;
+    const timer =
+      seconds && setTimeout(replace, seconds * 1000, "The decoder gave no answer: the file may be damaged.");
+    return new Promise<T>((resolve, reject) => {
+      fail = reject;
+      member.held.add(fail);
+      task(member.tasks).then(resolve, (error) => {
+        if (nameOf(error) === "RuntimeError") replace("The decoder failed: the file is damaged, or memory ran out.");
+        else reject(error);
+      });
+    }).finally(() => {
+      clearTimeout(timer);
+      member.held.delete(fail);
+      this.waiting.shift()?.();
+    });
+  }
+
+  close(reason?: unknown): void {
+    this.closed = { reason };
+    for (const member of this.members) member.end(reason);
+    this.members.clear();
+    for (const wake of this.waiting.splice(0)) wake();
+  }
+}
+
+/** Gives `work` workers of its own. Ending them is how it is cancelled, and how its memory is given back. */
+export async function withOwnWorkers<T>(
+  size: number,
+  signal: AbortSignal,
+  work: (pool: Pool) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  const pool = new Pool(size);
+  const cancel = () => pool.close(signal.reason);
+  signal.addEventListener("abort", cancel);
+  try {
+    return await work(pool);
+  } finally {
+    signal.removeEventListener("abort", cancel);
+    pool.close();
+  }
+}
+
+export function withOwnWorker<T>(signal: AbortSignal, task: (worker: Worker) => Promise<T>): Promise<T> {
+  return withOwnWorkers(1, signal, (pool) => pool.run(task));
+}
+
+/** Maps `items` in order, with at most `lanes` in progress. After a failure it waits for those, and starts no more. */
+export async function inLanes<T, R>(items: Iterable<T>, lanes: number, map: (item: T) => Promise<R>): Promise<R[]> {
+  const iterator = items[Symbol.iterator]();
+  const results: R[] = [];
+  const failures: unknown[] = [];
+  let taken = 0;
+  const lane = async () => {
+    for (let next = iterator.next(); !next.done && failures.length === 0; next = iterator.next()) {
+      const place = taken++;
+      results[place] = await map(next.value);
+    }
+  };
+  await Promise.all(Array.from({ length: lanes }, () => lane().catch((error) => failures.push(error))));
+  if (failures.length > 0) throw failures[0];
+  return results;
+}
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

@@ -1,0 +1,60 @@
+import { useState } from "preact/hooks";
+import { lookalike } from "../api/lookalike.ts";
+import { download } from "../parts/download.ts";
+import { count } from "../parts/format.ts";
+import { IconButton } from "../parts/Icon.tsx";
+import { attempt } from "../shell/state.ts";
+import { cellText, headings, type TableData } from "./exhibit.ts";
+import { PlainTable } from "./PlainTable.tsx";
+
+export async function saveCsv(table: TableData): Promise<void> {
+  const rows = table.rows.map((row) =>
+    row.map((cell, place) => (Number.isFinite(cell) ? Number(cellText(table, cell, place)) : cell)),
+  );
+  download(await lookalike.csv([headings(table), ...rows]), table.title, "csv");
+}
+
+interface TableProps extends TableData {
+  pageSize?: number;
+  /** Makes the first cell of each row a button. */
+  onRow?(row: number): unknown;
+}
+
+export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
+  const { title, note, rows } = table;
+  const [page, setPage] = useState(0);
+  const lastPage = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
+  const first = Math.min(page, lastPage) * pageSize;
+  return (
+    <figure class={table.columns.length > 7 ? "exhibit full" : "exhibit"}>
+      <figcaption class="heading">
+        <h2>{title}</h2>
+        <button
+          type="button"
+          class="small"
+          aria-label={`CSV of ${title}`}
+          onClick={() => attempt(() => saveCsv(table))}
+        >
+          CSV
+        </button>
+      </figcaption>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard */}
+      <div class="scrolls" tabIndex={0}>
+        <PlainTable table={table} first={first} count={pageSize} onRow={onRow} />
+      </div>
+      {lastPage > 0 && (
+        <div class="row end muted">
+          {count(first + 1)} to {count(Math.min(rows.length, first + pageSize))} of {count(rows.length)}
+          <IconButton
+            icon="back"
+            label="Previous rows"
+            disabled={first === 0}
+            onClick={() => setPage(first / pageSize - 1)}
+          />
+          <IconButton icon="forward" label="Next rows" disabled={page >= lastPage} onClick={() => setPage(page + 1)} />
+        </div>
+      )}
+      {note && <p class="note">{note}</p>}
+    </figure>
+  );
+}

@@ -1,0 +1,16 @@
+import { render } from "preact";
+import { lookalike } from "./api/lookalike.ts";
+import { App } from "./shell/App.tsx";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/pictures.css";
+import "./styles/classroom.css";
+
+window.lookalike = lookalike;
+render(<App />, document.getElementById("app") as HTMLElement);
+
+// Only the site has a manifest. The single file makes no request, wherever it is opened.
+if (document.querySelector("link[rel=manifest]") && location.protocol !== "file:") {
+  navigator.serviceWorker?.register("./sw.js").catch(() => {});
+}

@@ -1,0 +1,83 @@
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { lookalike } from "../api/lookalike.ts";
+import type { Collection, Id } from "../api/types.ts";
+import { collection } from "../shell/state.ts";
+
+const THUMBNAILS_KEPT = 1500;
+
+interface Link {
+  url?: string;
+  loaded: Promise<unknown>;
+}
+
+/** The most recently used last. */
+const links = new Map<Id, Link>();
+let owner: Collection | undefined;
+
+function forget(id: Id): void {
+  const link = links.get(id);
+  links.delete(id);
+  void link?.loaded.then(() => link.url && URL.revokeObjectURL(link.url));
+}
+
+function linkTo(id: Id): Link {
+  if (owner !== collection.peek()) for (const other of links.keys()) forget(other);
+  owner = collection.peek();
+  const load = async () => {
+    const blob = await owner?.thumbnail(id).catch(() => undefined);
+    link.url = blob && URL.createObjectURL(blob);
+  };
+  const link: Link = links.get(id) ?? { loaded: load() };
+  links.delete(id);
+  links.set(id, link);
+  if (links.size > THUMBNAILS_KEPT) forget(links.keys().next().value as Id);
+  return link;
+}
+
+export function Thumbnail({ id, alt = "" }: { id: Id; alt?: string }) {
+  const link = useMemo(() => linkTo(id), [id]);
+  const [, setLoaded] = useState<Link>();
+  useLayoutEffect(() => void (link.url ?? link.loaded.then(() => setLoaded(link))), [link]);
+  return link.url ? (
+    <img class="thumbnail" src={link.url} alt={alt} draggable={false} decoding="async" />
+  ) : (
+    <span class="thumbnail" />
+  );
+}
+
+export function BlobImage({
+  blob,
+  alt,
+  class: className,
+}: {
+  blob: Blob | Uint8Array<ArrayBuffer>;
+  alt: string;
+  class?: string;
+}) {
+  const url = useMemo(
+    () => URL.createObjectURL(blob instanceof Blob ? blob : new Blob([blob], { type: "image/png" })),
+    [blob],
+  );
+  useEffect(() => () => URL.revokeObjectURL(url), [url]);
+  return <img class={className} src={url} alt={alt} draggable={false} />;
+}
+
+const views = new WeakMap<Blob, Promise<Blob>>();
+
+/** A picture from outside the collection, in any format that can be imported. */
+function OutsidePicture({ picture, alt }: { picture: Blob; alt: string }) {
+  const [view, setView] = useState<Blob>();
+  useEffect(() => {
+    if (!views.has(picture)) views.set(picture, lookalike.view(picture, { longest: 512 }));
+    views.get(picture)?.then(setView, () => {});
+  }, [picture]);
+  return view ? <BlobImage class="thumbnail" blob={view} alt={alt} /> : <span class="thumbnail" />;
+}
+
+export function AnyPicture({ picture, alt = "" }: { picture: Id | Blob; alt?: string }) {
+  return picture instanceof Blob ? (
+    <OutsidePicture key={picture} picture={picture} alt={alt} />
+  ) : (
+    <Thumbnail id={picture} alt={alt} />
+  );
+}

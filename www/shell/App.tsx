@@ -1,0 +1,135 @@
+import { computed } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Collection } from "../api/types.ts";
+import { Dialogs } from "../parts/dialogs.tsx";
+import { Icon, type IconName, Logo } from "../parts/Icon.tsx";
+import { useTask } from "../parts/task.tsx";
+import { Categories } from "../views/categories/Categories.tsx";
+import { Clusters } from "../views/clusters/Clusters.tsx";
+import { Duplicates } from "../views/duplicates/Duplicates.tsx";
+import { Evaluate } from "../views/evaluate/Evaluate.tsx";
+import { Gallery } from "../views/gallery/Gallery.tsx";
+import { Learn } from "../views/learn/Learn.tsx";
+import { Overview } from "../views/overview/Overview.tsx";
+import { Papers } from "../views/papers/Papers.tsx";
+import { Search } from "../views/search/Search.tsx";
+import { newCollection, Storage } from "../views/storage/Storage.tsx";
+import { AddButtons, Welcome } from "../views/welcome/Welcome.tsx";
+import { DropTarget } from "./DropTarget.tsx";
+import { go, route, VIEWS, type View } from "./route.ts";
+import { StatusBar } from "./StatusBar.tsx";
+import { attempt, canStore, collection, collections, start, status, switchTo, trouble } from "./state.ts";
+
+const PAGES: Record<View, [title: string, IconName, ComponentType<{ collection: Collection }>]> = {
+  pictures: ["Pictures", "grid", Gallery],
+  search: ["Search", "search", Search],
+  categories: ["Categories", "tag", Categories],
+  overview: ["Overview", "map", Overview],
+  duplicates: ["Duplicates", "copies", Duplicates],
+  clusters: ["Clusters", "dots", Clusters],
+  learn: ["Learn", "steps", Learn],
+  evaluate: ["Evaluate", "chart", Evaluate],
+  papers: ["Papers", "paper", Papers],
+  storage: ["Storage", "disk", Storage],
+};
+
+const hasPictures = computed(() => Boolean(status.value?.count));
+const name = computed(() => status.value?.name);
+const view = computed(() => route.value.view);
+
+function Navigation() {
+  const link = (target: View) => {
+    const [title, icon] = PAGES[target];
+    const follow = (event: Event) => {
+      event.preventDefault();
+      go({ view: target });
+    };
+    return (
+      <a key={target} href={`#${target}`} aria-current={target === view.value ? "page" : undefined} onClick={follow}>
+        <Icon name={icon} />
+        {title}
+      </a>
+    );
+  };
+  return <nav aria-label="Views">{VIEWS.map(link)}</nav>;
+}
+
+function Header() {
+  return (
+    <header>
+      <span class="brand">
+        <Logo />
+        <span>Lookalike</span>
+      </span>
+      {collections.value.length > 0 && (
+        <span class="row switcher">
+          <select
+            aria-label="Collection"
+            value={name.value}
+            onChange={({ currentTarget }) => attempt(() => switchTo(currentTarget.value))}
+          >
+            {collections.value.map((one) => (
+              <option key={one.name} value={one.name}>
+                {one.temporary ? `${one.name} (not kept)` : one.name}
+              </option>
+            ))}
+          </select>
+          <button type="button" onClick={() => attempt(newCollection)}>
+            New
+          </button>
+        </span>
+      )}
+      {hasPictures.value && <AddButtons />}
+    </header>
+  );
+}
+
+function Page() {
+  const [title, , Content] = PAGES[view.value];
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    document.title = `${title} · Lookalike`;
+    main.current?.scrollTo(0, 0);
+    // The control that led here is gone, and the keyboard would start over from the top.
+    if (document.activeElement === document.body && history.state) main.current?.focus();
+  }, [route.value]);
+  const current = collection.value;
+  return (
+    <main ref={main} tabIndex={-1}>
+      {!canStore.value && (
+        <p class="banner warning">This browser refuses storage, so nothing will be kept after you close this page.</p>
+      )}
+      {trouble.value && <p class="banner warning">{trouble.value} Whatever you add now is not kept.</p>}
+      {view.value === "storage" ? (
+        <Storage />
+      ) : current && hasPictures.value ? (
+        <Content key={current} collection={current} />
+      ) : (
+        <Welcome />
+      )}
+    </main>
+  );
+}
+
+export function App() {
+  const { error, running } = useTask(start, []);
+  if (error) {
+    return (
+      <main class="welcome">
+        <h1>Lookalike cannot run here</h1>
+        <p role="alert">{error}</p>
+      </main>
+    );
+  }
+  return (
+    <div class="app" aria-busy={running}>
+      <Header />
+      <Navigation />
+      {!running && <Page />}
+      <StatusBar />
+      <DropTarget />
+      <Dialogs />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+// Which view is on show. Each step is an entry in the browser's history, so Back works.
+import { computed, signal } from "@preact/signals";
+import type { Collection, Example, Id } from "../api/types.ts";
+import { collection } from "./state.ts";
+
+export const VIEWS = [
+  "pictures",
+  "search",
+  "categories",
+  "overview",
+  "duplicates",
+  "clusters",
+  "learn",
+  "evaluate",
+  "papers",
+  "storage",
+] as const;
+export type View = (typeof VIEWS)[number];
+
+export interface Route {
+  view: View;
+  like?: Example[];
+  unlike?: Example[];
+  category?: string;
+  lesson?: "kmeans" | "lbg" | "why";
+  /** The two pictures of "why this result". */
+  pair?: [Id | Blob, Id | Blob];
+}
+
+// Routes stay in memory: the history is written to disk, and a query may be a private picture.
+const visited = new Map<string, { route: Route; of: Collection | undefined }>();
+const key = signal<string>(history.state ?? "");
+const hash = signal(location.hash);
+
+export const route = computed((): Route => {
+  const visit = visited.get(key.value);
+  const view = VIEWS.find((name) => `#${name}` === hash.value) ?? "pictures";
+  return visit && visit.of === collection.value ? visit.route : { view };
+});
+
+function follow(): void {
+  hash.value = location.hash;
+  key.value = history.state ?? "";
+}
+addEventListener("popstate", follow);
+
+export function go(next: Route): void {
+  const name = `${performance.timeOrigin}/${visited.size}`;
+  visited.set(name, { route: next, of: collection.value });
+  history.pushState(name, "", `#${next.view}`);
+  follow();
+}
+
+export const searchWith = (...like: Example[]) => go({ view: "search", like });

@@ -1,0 +1,143 @@
+import { useState } from "preact/hooks";
+import type { Collection, Labelling } from "../../api/types.ts";
+import { Table } from "../../exhibits/Table.tsx";
+import { inform } from "../../parts/dialogs.tsx";
+import { download } from "../../parts/download.ts";
+import { FileButton, NumberField, optionsOf, Select } from "../../parts/fields.tsx";
+import { plural } from "../../parts/format.ts";
+import { Thumbnail } from "../../parts/Thumbnail.tsx";
+import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
+import { go } from "../../shell/route.ts";
+import { attempt, notice } from "../../shell/state.ts";
+
+const CARDS_PER_PAGE = 120;
+const SOURCES = {
+  parent: "The parent folder",
+  level: "A folder level",
+  prefix: "Text before a separator",
+  number: "Number ÷ group size",
+};
+const FIRST_TRY: { [From in Labelling["from"]]: Labelling } = {
+  parent: { from: "parent" },
+  level: { from: "level", level: 2 },
+  prefix: { from: "prefix", separator: "__" },
+  number: { from: "number", group: 100 },
+};
+
+async function importLabels(collection: Collection, sheet: File): Promise<void> {
+  const { labelled, unmatched } = await collection.importLabels(sheet);
+  const summary = `Labelled ${plural(labelled, "picture")}.`;
+  if (unmatched.length === 0) notice.value = { text: summary };
+  else {
+    const rows = unmatched.map(({ line, path, reason }) => [line, path, reason]);
+    inform(summary, <Table title="Rows that were not used" columns={["Line", "Path", "Reason"]} rows={rows} />);
+  }
+}
+
+function RuleFields({ rule, onChange }: { rule: Labelling; onChange(rule: Labelling): void }) {
+  return (
+    <>
+      <Select
+        label="Categories come from"
+        options={optionsOf(SOURCES)}
+        value={rule.from}
+        onChange={(from) => onChange(FIRST_TRY[from])}
+      />
+      {rule.from === "level" && (
+        <NumberField
+          label="Level, from the top"
+          max={50}
+          value={rule.level}
+          onChange={(level) => onChange({ ...rule, level })}
+        />
+      )}
+      {rule.from === "number" && (
+        <NumberField
+          label="Group size"
+          max={1e9}
+          value={rule.group}
+          onChange={(group) => onChange({ ...rule, group })}
+        />
+      )}
+      {rule.from === "prefix" && (
+        <label class="field">
+          <span>Separator</span>
+          <input
+            size={6}
+            value={rule.separator}
+            onInput={({ currentTarget }) => onChange({ ...rule, separator: currentTarget.value })}
+          />
+        </label>
+      )}
+    </>
+  );
+}
+
+export function Categories({ collection }: { collection: Collection }) {
+  const [draft, setDraft] = useState<Labelling>();
+  const [shown, setShown] = useState(CARDS_PER_PAGE);
+  const listing = useTask(() => collection.categories(draft), [draft, calmRevision.value]);
+  const categories = listing.value ?? [];
+  const labelled = categories.reduce((sum, { count }) => sum + count, 0);
+  const apply = () => collection.configure({ labelling: draft }).then(() => setDraft(undefined));
+  const exportLabels = async () => download(await collection.exportLabels(), `${collection.status.name} labels`, "csv");
+  return (
+    <div class="view">
+      <div class="heading">
+        <h1>Categories</h1>
+        <button type="button" onClick={() => attempt(exportLabels)}>
+          Export labels
+        </button>
+        <FileButton name="labels" onFiles={([sheet]) => sheet && attempt(() => importLabels(collection, sheet))}>
+          Import labels
+        </FileButton>
+      </div>
+      <div class="row">
+        <RuleFields rule={draft ?? settings.value.labelling} onChange={setDraft} />
+      </div>
+      <div class={draft ? "banner" : "hint"}>
+        <span>
+          {draft && <strong>Preview: </strong>}
+          {plural(categories.length, "category", "categories")} with {plural(labelled, "picture")}. A label that you
+          give to selected pictures overrides this rule.
+        </span>
+        {draft && (
+          <>
+            <button type="button" class="push" onClick={() => setDraft(undefined)}>
+              Cancel
+            </button>
+            <button type="button" class="main" onClick={() => attempt(apply)}>
+              Use this rule
+            </button>
+          </>
+        )}
+      </div>
+      <Working task={listing} />
+      {listing.value?.length === 0 && (
+        <p class="empty">This rule gives no picture a category. Try another, or label pictures in the gallery.</p>
+      )}
+      <ul class="cards">
+        {categories.slice(0, shown).map(({ label, count, cover }) => (
+          <li key={label}>
+            <button
+              type="button"
+              class="pick"
+              aria-label={label}
+              disabled={Boolean(draft)}
+              onClick={() => go({ view: "pictures", category: label })}
+            >
+              <Thumbnail id={cover} />
+            </button>
+            <strong class="caption">{label}</strong>
+            <span class="caption">{plural(count, "picture")}</span>
+          </li>
+        ))}
+      </ul>
+      {categories.length > shown && (
+        <button type="button" onClick={() => setShown(shown + CARDS_PER_PAGE)}>
+          Show more
+        </button>
+      )}
+    </div>
+  );
+}

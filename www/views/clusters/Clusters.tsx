@@ -1,0 +1,168 @@
+// The first paper's cluster table.
+import { dot, pointer, text } from "@observablehq/plot";
+import { useMemo, useState } from "preact/hooks";
+import type { ClusterReport, Collection, SettingsChange } from "../../api/types.ts";
+import type { FigureData, TableData } from "../../exhibits/exhibit.ts";
+import { Figure } from "../../exhibits/Figure.tsx";
+import { colourOf, drawPlot } from "../../exhibits/plots.ts";
+import { ReportButton, record } from "../../exhibits/report.tsx";
+import { Table } from "../../exhibits/Table.tsx";
+import { FileButton, NumberField } from "../../parts/fields.tsx";
+import { count, fixed, plural } from "../../parts/format.ts";
+import { pickPicture, showPictures } from "../../parts/Grid.tsx";
+import { BlobImage, Thumbnail } from "../../parts/Thumbnail.tsx";
+import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
+import { searchWith } from "../../shell/route.ts";
+import { attempt } from "../../shell/state.ts";
+
+type Row = ClusterReport["records"][number];
+
+const MOST_DOTS = 4000;
+export const PLANE = { x: { label: "PSNR-min (dB)", nice: true }, y: { label: "PSNR-max (dB)", nice: true } };
+
+/** Numbered rings. */
+export function centroidMarks(centroids: number[][], isNumbered = true) {
+  const ring = dot(centroids, {
+    r: isNumbered ? 10 : 5,
+    fill: "var(--plot-background)",
+    stroke: (_, at) => colourOf(at),
+    strokeWidth: 3,
+  });
+  return [ring, isNumbered ? text(centroids, { text: (_, at) => at + 1, fontWeight: 700, fontSize: 11 }) : null];
+}
+
+function scatter({ records, clusters }: ClusterReport): FigureData {
+  const ordinary = records.filter(({ nearBase }) => !nearBase);
+  const stride = Math.ceil(ordinary.length / MOST_DOTS);
+  const drawn = ordinary.filter((_, place) => place % stride === 0);
+  const leftOut = records.length - ordinary.length;
+  const notes = [
+    "PSNR at 512×512 against the base image. Point at a dot for its picture, and click for its cluster.",
+    stride > 1 && `One record in ${stride} is drawn.`,
+    leftOut > 0 &&
+      `${plural(leftOut, "record")} like the base image: left out of the fit and the plot, and assigned afterwards.`,
+  ];
+  const marks = () => [
+    dot(drawn, {
+      x: "min",
+      y: "max",
+      r: drawn.length > 1000 ? 2 : 3.2,
+      fill: ({ cluster }: Row) => colourOf(cluster),
+      fillOpacity: 0.8,
+    }),
+    centroidMarks(clusters.map(({ min, max }) => [min, max])),
+    dot(drawn, pointer({ x: "min", y: "max", r: 6, stroke: "currentColor", strokeWidth: 2 })),
+  ];
+  return {
+    title: "The PSNR plane",
+    note: notes.filter(Boolean).join(" "),
+    draw: (width) => drawPlot(width, { ...PLANE, marks: marks() }),
+  };
+}
+
+const clusterTable = ({ clusters, iterations }: ClusterReport): TableData => ({
+  title: "Clusters",
+  note: `As the paper’s Table II. K-means ended after ${plural(iterations, "iteration")}.`,
+  columns: ["Cluster", ["Centroid PSNR-min", 4], ["Centroid PSNR-max", 4], "Records", "Iterations"],
+  rows: clusters.map(({ min, max, count: size }, place) => [`Cluster ${place + 1}`, min, max, size, iterations]),
+});
+
+function Plane({ report, openCluster }: { report: ClusterReport; openCluster(cluster: number): void }) {
+  const [pointed, setPointed] = useState<Row>();
+  const figure = useMemo(() => scatter(report), [report]);
+  const onDrawn = (svg: SVGSVGElement & { value?: unknown }) => {
+    svg.addEventListener("input", () => setPointed((svg.value as Row | null) ?? undefined));
+    // Plot would take a click as pinning the pointer.
+    svg.addEventListener("pointerdown", (event) => event.stopImmediatePropagation(), { capture: true });
+    svg.addEventListener("click", () => svg.value && openCluster((svg.value as Row).cluster));
+  };
+  return (
+    <Figure {...figure} onDrawn={onDrawn}>
+      {pointed && (
+        <div class="pointed">
+          <Thumbnail id={pointed.id} />
+          {fixed(pointed.min)} to {fixed(pointed.max)} dB
+        </div>
+      )}
+    </Figure>
+  );
+}
+
+function BaseImage({ collection }: { collection: Collection }) {
+  const { base } = settings.value;
+  const image = useTask(() => collection.baseImage(), [base?.hash]).value;
+  const use = (next: SettingsChange["base"]) => attempt(() => collection.configure({ base: next }));
+  return (
+    <>
+      {image && <BlobImage class="base-image" blob={image} alt="" />}
+      <span>Base image: {base?.name ?? "the default"}</span>
+      <button type="button" onClick={() => attempt(() => pickPicture(collection, "Choose the base image", use))}>
+        From the collection
+      </button>
+      <FileButton name="base" onFiles={([file]) => use(file)}>
+        From a file
+      </FileButton>
+      {base && (
+        <button type="button" onClick={() => use("default")}>
+          Back to the default
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Clusters({ collection }: { collection: Collection }) {
+  const exhibit = (report: ClusterReport) => [clusterTable(report), scatter(report)];
+  const task = useTask(
+    (job) => record(collection, "Cluster table", undefined, () => collection.clusters(job), exhibit),
+    [calmRevision.value],
+  );
+  const report = task.value;
+  const { value: rows = [] } = useTask(async () => {
+    const paths = new Map((report ? await collection.images() : []).map(({ id, path }) => [id, path]));
+    return report?.records.map(({ id, min, max, cluster }) => [
+      paths.get(id) ?? "",
+      min,
+      max,
+      max - min || 0,
+      cluster + 1,
+    ]);
+  }, [report]);
+  const openCluster = (cluster: number) => {
+    const members = report?.records.filter((row) => row.cluster === cluster) ?? [];
+    const ids = members.map(({ id }) => id);
+    showPictures(collection, `Cluster ${count(cluster + 1)}`, ids);
+  };
+  return (
+    <div class="view">
+      <div class="heading">
+        <h1>Cluster table</h1>
+        <ReportButton collection={collection} />
+      </div>
+      <div class="row">
+        <NumberField
+          label="Clusters (k)"
+          max={256}
+          value={settings.value.k}
+          onChange={(k) => attempt(() => collection.configure({ k }))}
+        />
+        <BaseImage collection={collection} />
+      </div>
+      <Working task={task} label="Clustering" />
+      {report && (
+        <div class="exhibits">
+          <Plane report={report} openCluster={openCluster} />
+          <Table {...clusterTable(report)} pageSize={12} onRow={openCluster} />
+          <Table
+            title="Records"
+            note="As the paper’s Table I, in dB at 512×512."
+            pageSize={10}
+            columns={["Picture", ["PSNR-min", 4], ["PSNR-max", 4], ["Range", 4], "Cluster"]}
+            rows={rows}
+            onRow={(row) => searchWith((report.records[row] as Row).id)}
+          />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,175 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Collection, Evaluation, Id } from "../../api/types.ts";
+import { Figure } from "../../exhibits/Figure.tsx";
+import { findingOf, Outdated, ReportButton, record } from "../../exhibits/report.tsx";
+import { Table } from "../../exhibits/Table.tsx";
+import { numberOptions, type Options, optionsOf, Select, Several } from "../../parts/fields.tsx";
+import { CODEBOOK_SIZES, DISTANCES, fixed } from "../../parts/format.ts";
+import { showPictures } from "../../parts/Grid.tsx";
+import { Thumbnail } from "../../parts/Thumbnail.tsx";
+import { calmRevision, useTask, Working } from "../../parts/task.tsx";
+import { go, searchWith } from "../../shell/route.ts";
+import { attempt, methods } from "../../shell/state.ts";
+import { choose, DEFAULT_CHOICES } from "../search/choices.ts";
+import { type EvaluationChoices, evaluationChoices } from "./choices.ts";
+import * as exhibits from "./exhibits.ts";
+
+const TITLE = "Evaluation";
+
+function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; categoryCounts: number[] }) {
+  const active = chosen.methods ?? methods.value.map(({ method }) => method);
+  const taken = methods.value.filter(({ method }) => active.includes(method)).flatMap(({ parameters }) => parameters);
+  const field = <Name extends keyof EvaluationChoices>(name: Name, label: string, options: Options<unknown>) => (
+    <Several
+      label={label}
+      options={options}
+      value={(chosen[name] ?? active) as unknown[]}
+      onChange={(values) => {
+        evaluationChoices.value = { ...chosen, [name]: values };
+      }}
+    />
+  );
+  const methodOptions = methods.value.map(({ method, title }): [string, string] => [method, title]);
+  const onOff: Options<boolean> = [
+    [true, "On"],
+    [false, "Off"],
+  ];
+  return (
+    <div class="choices">
+      {field("methods", "Methods", methodOptions)}
+      {taken.includes("rerank") && field("rerank", "Re-ranking", onOff)}
+      {taken.includes("distance") && field("distances", "Distances", optionsOf(DISTANCES))}
+      {taken.includes("codebookSize") && field("codebookSizes", "Codebook sizes", numberOptions(CODEBOOK_SIZES))}
+      {taken.includes("probes") &&
+        field("probes", "Clusters searched (probes)", [[undefined, "Exact"], ...numberOptions([1, 2, 4])])}
+      {taken.includes("probes") &&
+        chosen.probes.some(Boolean) &&
+        field("k", "Clusters (k)", numberOptions([2, 4, 8, 16, 32]))}
+      {field("categories", "Numbers of categories", [[undefined, "All"], ...numberOptions(categoryCounts)])}
+    </div>
+  );
+}
+
+function Details({ collection, run }: { collection: Collection; run: Evaluation }) {
+  const [ranks, matrix] = useMemo(() => [exhibits.byRank(run), exhibits.confusionMatrix(run)], [run]);
+  const openCell = (cell: exhibits.Confusion | undefined) => {
+    if (!cell) return;
+    const title = `${exhibits.labelOf(run, cell.actual)}, nearest to ${exhibits.labelOf(run, cell.found)}`;
+    void attempt(() => adopt().then(() => showPictures(collection, title, cell.ids)));
+  };
+  const onDrawn = (svg: SVGSVGElement) => {
+    const { cells } = exhibits.matrixCells(run);
+    for (const [place, rect] of svg.querySelectorAll(".cells rect").entries())
+      rect.addEventListener("click", () => openCell(cells[place]));
+  };
+  /** Sets the search up as this run was, so that a click shows the failure that was counted. */
+  const adopt = async () => {
+    const { method, distance = "euclidean", rerank = true, probes, codebookSize, k } = run.setup;
+    const { settings } = collection.status;
+    const differs =
+      (codebookSize ?? settings.codebookSize) !== settings.codebookSize || (k ?? settings.k) !== settings.k;
+    if (differs) await collection.configure({ codebookSize, k });
+    choose({ ...DEFAULT_CHOICES, method, distance, rerank, probes });
+  };
+  const search = (id: Id) => attempt(() => adopt().then(() => searchWith(id)));
+  return (
+    <>
+      <div class="exhibits">
+        <Figure {...ranks} />
+        <Table
+          {...exhibits.categoryTable(run)}
+          pageSize={10}
+          onRow={(row) => go({ view: "pictures", category: run.categories[row]?.label })}
+        />
+        <Figure {...matrix} note={`${matrix.note} Click a cell for its pictures.`} onDrawn={onDrawn} />
+        <Table
+          {...exhibits.confusionTable(run)}
+          pageSize={12}
+          onRow={(row) => openCell(exhibits.sortedCells(run)[row])}
+        />
+      </div>
+      <h2>The worst queries</h2>
+      <ul class="cards small">
+        {run.worst.map(([id, precision], place) => (
+          <li key={id}>
+            <button
+              type="button"
+              class="pick"
+              aria-label={`Search with worst query ${place + 1}`}
+              onClick={() => search(id)}
+            >
+              <Thumbnail id={id} />
+            </button>
+            <span class="caption">AP {fixed(precision, 1)}%</span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Results({ collection, runs }: { collection: Collection; runs: Evaluation[] }) {
+  const [place, setPlace] = useState(0);
+  const curves = useMemo(() => exhibits.precisionRecall(runs), [runs]);
+  const run = runs[place] as Evaluation;
+  return (
+    <>
+      <div class="exhibits">
+        <Table {...exhibits.scoreTable(runs)} onRow={setPlace} />
+        <Figure {...curves} />
+      </div>
+      <div class="row">
+        <Select
+          label="In detail"
+          options={runs.map(({ setup }, at) => [at, exhibits.nameOf(setup)])}
+          value={place}
+          onChange={setPlace}
+        />
+      </div>
+      <Details collection={collection} run={run} />
+    </>
+  );
+}
+
+export function Evaluate({ collection }: { collection: Collection }) {
+  const { value: categories } = useTask(() => collection.categories(), [calmRevision.value]);
+  const available = categories?.filter(({ count }) => count > 1).length;
+  const categoryCounts = [2, 3, 5, 10, 20, 30, 40, 100].filter((count) => count < (available ?? 0));
+  const possible = evaluationChoices.value.categories.filter(
+    (count) => count === undefined || categoryCounts.includes(count),
+  );
+  const chosen = { ...evaluationChoices.value, categories: possible.length > 0 ? possible : [undefined] };
+  const task = useTask((job) =>
+    record(collection, TITLE, undefined, () => collection.evaluate({ ...chosen, ...job }), exhibits.evaluationExhibits),
+  );
+  const finding = findingOf<Evaluation[]>(collection, TITLE);
+  return (
+    <div class="view">
+      <div class="heading">
+        <h1>Evaluate</h1>
+        <ReportButton collection={collection} />
+      </div>
+      {available !== undefined && available < 2 ? (
+        <div class="empty">
+          <p>Evaluation needs labelled pictures: at least two categories of two pictures each.</p>
+          <button type="button" onClick={() => go({ view: "categories" })}>
+            Set up categories
+          </button>
+        </div>
+      ) : (
+        <>
+          <Choices chosen={chosen} categoryCounts={categoryCounts} />
+          <div class="row">
+            <button type="button" class="main" disabled={task.running} onClick={task.run}>
+              Run the evaluation
+            </button>
+            <span class="muted">Each method runs with every combination of the settings that it takes.</span>
+          </div>
+          <Working task={task} label="Evaluating" />
+          <Outdated finding={finding} />
+          {finding && <Results key={finding} collection={collection} runs={finding.result} />}
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { dot } from "@observablehq/plot";
+import { useState } from "preact/hooks";
+import type { Collection, Id, LbgLesson as Lesson } from "../../api/types.ts";
+import { Figure } from "../../exhibits/Figure.tsx";
+import { colourOf, drawPlot } from "../../exhibits/plots.ts";
+import { Table } from "../../exhibits/Table.tsx";
+import { numberOptions, Select, Switch } from "../../parts/fields.tsx";
+import { CODEBOOK_SIZES, count, fixed, plural } from "../../parts/format.ts";
+import { BlobImage } from "../../parts/Thumbnail.tsx";
+import { settings, useTask, Working } from "../../parts/task.tsx";
+import { centroidMarks } from "../clusters/Clusters.tsx";
+import { Codevector } from "./Codevector.tsx";
+import { PictureChoice } from "./PictureChoice.tsx";
+import { useStepper } from "./Stepper.tsx";
+
+function Steps({ lesson: { picture, points, windows, steps } }: { lesson: Lesson }) {
+  const { step, place, controls } = useStepper(steps);
+  const size = step.codevectors.length;
+  const cloud = (width: number) =>
+    drawPlot(width, {
+      x: { label: "Mean level", nice: true },
+      y: { label: "Red − blue", nice: true },
+      marks: [
+        dot(points, { r: 2.4, fill: (_, at) => colourOf(step.clusters[at] ?? 0), fillOpacity: 0.6 }),
+        centroidMarks(step.centroids, size <= 16),
+      ],
+    });
+  return (
+    <>
+      {controls}
+      <p class="narration" role="status">
+        {place === 0
+          ? `Start: one codevector, the centroid of all ${count(windows)} windows.`
+          : `Split ${place}: ${plural(size, "codevector")}.`}{" "}
+        Rebuilt at {fixed(step.psnr)} dB and {fixed(step.bitsPerPixel)} bits per pixel.
+      </p>
+      <div class="exhibits">
+        <Figure
+          title="The windows"
+          draw={cloud}
+          note="Two of each window’s twelve dimensions. The paper’s splits all run across the first."
+        />
+        <figure class="exhibit">
+          <figcaption class="heading">
+            <h2>The picture, and rebuilt from its codebook</h2>
+          </figcaption>
+          <div class="pair">
+            <BlobImage class="pixels" blob={picture} alt="The picture as LBG sees it" />
+            <BlobImage class="pixels" blob={step.rebuilt} alt={`Rebuilt from ${plural(size, "codevector")}`} />
+          </div>
+          <div class="codebook">
+            {step.codevectors.map((values, at) => (
+              <Codevector key={at} values={values} />
+            ))}
+          </div>
+        </figure>
+        <Table
+          title="Quality against size"
+          note="The original takes 24 bits per pixel. The codebook is counted at one byte a number."
+          columns={["Codevectors", ["PSNR (dB)", 2], ["Bits per pixel, indices", 2], ["With the codebook", 2]]}
+          rows={steps.map((one) => [one.codevectors.length, one.psnr, one.indexBits, one.bitsPerPixel])}
+        />
+      </div>
+    </>
+  );
+}
+
+export function LbgLesson({ collection, first }: { collection: Collection; first: Id | Blob }) {
+  const [picture, setPicture] = useState(first);
+  const [size, setSize] = useState(settings.value.codebookSize);
+  const [lloyd, setLloyd] = useState(false);
+  const task = useTask((job) => collection.lbgLesson(picture, { ...job, size, lloyd }), [picture, size, lloyd]);
+  return (
+    <>
+      <div class="explanation">
+        <p>
+          The picture is cut into 2×2 windows of twelve numbers. LBG starts from their centroid, splits every cluster
+          between centroid + 1 and centroid − 1, and takes the new centroids, until the codebook is full. Lloyd
+          iterations after each split rebuild the picture better, but scramble the order by which two codebooks are
+          compared.
+        </p>
+        <p class="formula">
+          <i>x</i> joins <i>c</i> + 1 if ‖<i>x</i> − (<i>c</i> + 1)‖ ≤ ‖<i>x</i> − (<i>c</i> − 1)‖, and else <i>c</i> −
+          1
+        </p>
+      </div>
+      <div class="row">
+        <PictureChoice collection={collection} name="picture" picture={picture} onChange={setPicture} />
+        <Select label="Codebook size" options={numberOptions(CODEBOOK_SIZES)} value={size} onChange={setSize} />
+        <Switch label="Lloyd iterations" value={lloyd} onChange={setLloyd} />
+      </div>
+      <Working task={task} />
+      {task.value && <Steps lesson={task.value} />}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { signal } from "@preact/signals";
+import type { CodebookExperiment, Collection, JobOptions } from "../../api/types.ts";
+import { Exhibits } from "../../exhibits/Figure.tsx";
+import { findingOf, Outdated, ReportButton, record } from "../../exhibits/report.tsx";
+import { NumberField, numberOptions, optionsOf, Select, Tabs } from "../../parts/fields.tsx";
+import { CODEBOOK_SIZES } from "../../parts/format.ts";
+import { settings, useTask, Working } from "../../parts/task.tsx";
+import { attempt } from "../../shell/state.ts";
+import { VARIANTS } from "../search/QueryPanel.tsx";
+import { firstPaperExhibits } from "./first-paper.ts";
+import { scaleOf, secondPaperExhibits } from "./second-paper.ts";
+
+const PAPERS = {
+  first: {
+    title: "First paper: PSNR clusters",
+    source: "Rejito, Wardoyo, Hartati and Harjoko, “Optimization CBIR using K-Means Clustering for Image Database”.",
+    claim: "Searching only the query’s own cluster is up to 9 times as fast. But how many results does it lose?",
+  },
+  second: {
+    title: "Second paper: LBG codebooks",
+    source:
+      "Chaurasia and Suryawanshi, “Comparative Evaluation of Cluster based CBIR using different Similarity Measures”.",
+    claim:
+      "The chessboard distance wins on many categories, and more query pictures find their category more often. Is that so here?",
+  },
+};
+
+const chosen = signal<keyof typeof PAPERS>("first");
+const seed = signal(1);
+
+function Experiment({ collection, paper }: { collection: Collection; paper: keyof typeof PAPERS }) {
+  const { title, source, claim } = PAPERS[paper];
+  const run = (job: JobOptions): Promise<unknown> => {
+    const options = { ...job, seed: seed.value };
+    return paper === "first"
+      ? record(collection, title, seed.value, () => collection.clusterExperiment(options), firstPaperExhibits)
+      : record(collection, title, seed.value, () => collection.codebookExperiment(options), secondPaperExhibits);
+  };
+  const task = useTask(run);
+  const finding = findingOf(collection, title);
+  const scale = paper === "second" && finding && scaleOf(finding.result as CodebookExperiment);
+  const configure: Collection["configure"] = (change) => attempt(() => collection.configure(change));
+  return (
+    <>
+      <div class="explanation">
+        <p>
+          {source} {claim}
+        </p>
+      </div>
+      <div class="row">
+        <button type="button" class="main" disabled={task.running} onClick={task.run}>
+          Run the experiment
+        </button>
+        <NumberField label="Seed" min={0} max={1e9} value={seed.value} onChange={(next) => (seed.value = next)} />
+        {paper === "second" && (
+          <>
+            <Select
+              label="Codebook size"
+              options={numberOptions(CODEBOOK_SIZES)}
+              value={settings.value.codebookSize}
+              onChange={(codebookSize) => configure({ codebookSize })}
+            />
+            <Select
+              label="Global codebook"
+              options={optionsOf(VARIANTS)}
+              value={settings.value.variant}
+              onChange={(variant) => configure({ variant })}
+            />
+          </>
+        )}
+      </div>
+      <Working task={task} label="Running the experiment" />
+      <Outdated finding={finding} />
+      {scale && <p class="banner">{scale}</p>}
+      {finding ? (
+        <Exhibits list={finding.exhibits} />
+      ) : (
+        !task.running && (
+          <p class="empty">
+            The paper’s tables appear here, measured on this collection, beside the published figures.
+          </p>
+        )
+      )}
+    </>
+  );
+}
+
+export function Papers({ collection }: { collection: Collection }) {
+  return (
+    <div class="view">
+      <div class="heading">
+        <h1>Papers</h1>
+        <Tabs
+          label="Paper"
+          options={optionsOf({ first: PAPERS.first.title, second: PAPERS.second.title })}
+          value={chosen.value}
+          onChange={(next) => (chosen.value = next)}
+        />
+        <ReportButton collection={collection} />
+      </div>
+      <Experiment key={chosen.value} collection={collection} paper={chosen.value} />
+    </div>
+  );
+}

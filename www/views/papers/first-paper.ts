@@ -1,0 +1,90 @@
+// Rejito et al., Tables II to IV, measured and published.
+import type { Cell, ClusterExperiment, ClusterRun } from "../../api/types.ts";
+import type { Exhibit, TableData } from "../../exhibits/exhibit.ts";
+import { count } from "../../parts/format.ts";
+import { CLUSTERS, MILLISECONDS, SPEED_UPS } from "./published.ts";
+
+const SUMMARIES = ["Minimum", "Average", "Maximum"];
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const times = ({ searches }: ClusterRun) => searches.map(({ milliseconds }) => milliseconds);
+const decimals =
+  (digits: number) =>
+  (heading: string): [string, number] => [heading, digits];
+
+/** A row for each query, the three summaries, and the paper's three. */
+function timingRows(columns: number[][], published: number[][]): Cell[][] {
+  const summaries = [(values: number[]) => Math.min(...values), mean, (values: number[]) => Math.max(...values)];
+  return [
+    ...(columns[0] ?? []).map((_, query) => [
+      `Query ${query + 1}`,
+      ...columns.map((column) => column[query] as number),
+    ]),
+    ...summaries.map((summary, place) => [SUMMARIES[place] as string, ...columns.map(summary)]),
+    ...published.map((figures, place) => [`${SUMMARIES[place]}, published`, ...figures]),
+  ];
+}
+
+export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: ClusterExperiment): Exhibit[] {
+  const byK = clustered.map(({ k }) => `k = ${k}`);
+  const speedUps = (run: ClusterRun) => times(run).map((time, query) => (times(exhaustive)[query] as number) / time);
+  const costRow = (name: string, run: ClusterRun, published: Cell) => [
+    name,
+    mean(speedUps(run)),
+    published,
+    mean(run.searches.map(({ compared }) => compared)),
+    mean(run.searches.map(({ recall }) => recall)),
+  ];
+  const scale =
+    records < 4000
+      ? `Scaled down: ${count(records)} records, where the paper has 4,000.`
+      : `${count(records)} records; the paper has 4,000.`;
+  const tables: TableData[] = [
+    {
+      title: "What the paper left out: records compared, and recall",
+      note: `${scale} Means of the ten queries. Recall is the share of the exhaustive search’s first 20 results that a search finds.`,
+      columns: ["Search", ["Speed-up", 2], ["Speed-up, published", 2], ["Records compared", 1], ["Recall (%)", 1]],
+      rows: [
+        costRow("Exhaustive", exhaustive, ""),
+        ...clustered.map((run, place) => costRow(`Own cluster, k = ${run.k}`, run, SPEED_UPS[1]?.[place] ?? "")),
+        costRow("Exact, with a lower bound", bounded, ""),
+      ],
+    },
+    {
+      title: "Table II: clusters",
+      note: "The published clusters are of the authors’ own pictures and base image, so only their pattern can agree.",
+      columns: [
+        "k",
+        "Cluster",
+        ...["PSNR-min", "PSNR-max"].map(decimals(4)),
+        "Records",
+        "Iterations",
+        ...["PSNR-min, published", "PSNR-max, published"].map(decimals(4)),
+        "Records, published",
+      ],
+      rows: clustered.flatMap(({ k, clusters, iterations }) =>
+        clusters.map(({ min, max, count: size }, place) => [
+          k,
+          place + 1,
+          min,
+          max,
+          size,
+          iterations,
+          ...(CLUSTERS[k]?.[place] ?? []),
+        ]),
+      ),
+    },
+    {
+      title: "Table III: query time (ms)",
+      note: "Each query is repeated for at least 30 ms, as a browser’s clock is coarse.",
+      columns: ["Run", ...["No clusters", ...byK].map(decimals(4))],
+      rows: timingRows([exhaustive, ...clustered].map(times), MILLISECONDS),
+    },
+    {
+      title: "Table IV: speed-up",
+      columns: ["Run", ...byK.map(decimals(3))],
+      rows: timingRows(clustered.map(speedUps), SPEED_UPS),
+    },
+  ];
+  return tables;
+}

@@ -1,0 +1,180 @@
+// The examples of a search, and its settings.
+import type { Collection, Example, Variant } from "../../api/types.ts";
+import { FileButton, numberOptions, type Options, optionsOf, Select, Switch } from "../../parts/fields.tsx";
+import { CODEBOOK_SIZES, DISTANCES, plural } from "../../parts/format.ts";
+import { pickPicture } from "../../parts/Grid.tsx";
+import { IconButton } from "../../parts/Icon.tsx";
+import { AnyPicture } from "../../parts/Thumbnail.tsx";
+import { settings } from "../../parts/task.tsx";
+import { importPictures } from "../../shell/importing.tsx";
+import { go, type Route, route } from "../../shell/route.ts";
+import { attempt, methodInfo, methods } from "../../shell/state.ts";
+import { useCategoryOptions } from "../gallery/Gallery.tsx";
+import { choices, choose, partsOf } from "./choices.ts";
+import { RegionPicker } from "./RegionPicker.tsx";
+
+export const refine = (change: Partial<Route>) => go({ ...route.value, ...change });
+
+export const VARIANTS: Record<Variant, string> = { pooled: "Pooled", sequential: "Sequential" };
+
+function Examples({
+  title,
+  examples,
+  onChange,
+}: {
+  title: string;
+  examples: Example[];
+  onChange(examples: Example[]): void;
+}) {
+  if (examples.length === 0) return null;
+  return (
+    <div>
+      <span class="muted">{title}</span>
+      <ul class="examples">
+        {examples.map((example, place) => (
+          <li key={example}>
+            <AnyPicture picture={partsOf(example).picture} />
+            <IconButton
+              icon="close"
+              label={`Drop example ${place + 1} from “${title}”`}
+              onClick={() => onChange(examples.toSpliced(place, 1))}
+            />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function AddExample({ collection }: { collection: Collection }) {
+  const add = (...more: Example[]) => refine({ like: [...new Set([...(route.value.like ?? []), ...more])] });
+  return (
+    <div class="row">
+      <button type="button" onClick={() => attempt(() => pickPicture(collection, "Choose an example", add))}>
+        From the collection
+      </button>
+      <FileButton name="query" multiple onFiles={(files) => add(...files)}>
+        From a file
+      </FileButton>
+    </div>
+  );
+}
+
+function MethodFields({ collection }: { collection: Collection }) {
+  const { target, method, distance, probes, rerank, limit } = choices.value;
+  const { parameters, summary } = methodInfo(method);
+  const { k, codebookSize, variant } = settings.value;
+  const { category } = route.value;
+  const categories = useCategoryOptions(collection, category);
+  const configure: Collection["configure"] = (change) => attempt(() => collection.configure(change));
+  const probeCounts = [1, 2, 3, 4].filter((count) => count < k || count === 1 || count === probes);
+  const probeOptions: Options<number | undefined> = [
+    [undefined, "All that matter (exact)"],
+    ...probeCounts.map((count): [number, string] => [
+      count,
+      count === 1 ? "Its own, as in the paper" : `The ${count} nearest`,
+    ]),
+  ];
+  return (
+    <div class="fields">
+      <Select
+        label="Method"
+        options={methods.value.map((info) => [info.method, info.title])}
+        value={method}
+        onChange={(next) => choose({ method: next })}
+      />
+      <p class="note">{summary}</p>
+      {parameters.includes("distance") && (
+        <Select
+          label="Distance"
+          options={optionsOf(DISTANCES)}
+          value={distance}
+          onChange={(next) => choose({ distance: next })}
+        />
+      )}
+      {parameters.includes("codebookSize") && (
+        <Select
+          label="Codebook size"
+          options={numberOptions(CODEBOOK_SIZES)}
+          value={codebookSize}
+          onChange={(size) => configure({ codebookSize: size })}
+        />
+      )}
+      {parameters.includes("codebookSize") && target === "categories" && (
+        <Select
+          label="Global codebook"
+          options={optionsOf(VARIANTS)}
+          value={variant}
+          onChange={(next) => configure({ variant: next })}
+        />
+      )}
+      {parameters.includes("probes") && target === "pictures" && (
+        <Select
+          label="Clusters searched"
+          options={probeOptions}
+          value={probes}
+          onChange={(next) => choose({ probes: next })}
+        />
+      )}
+      {parameters.includes("rerank") && (
+        <Switch label="Re-rank on the graph" value={rerank} onChange={(next) => choose({ rerank: next })} />
+      )}
+      {target === "pictures" && (
+        <>
+          <Select
+            label="Within category"
+            options={categories}
+            value={category}
+            onChange={(next) => refine({ category: next })}
+          />
+          <Select
+            label="Results"
+            options={numberOptions([10, 20, 50, 100, 200])}
+            value={limit}
+            onChange={(next) => choose({ limit: next })}
+          />
+        </>
+      )}
+    </div>
+  );
+}
+
+export function QueryPanel({ collection, first }: { collection: Collection; first: Example }) {
+  const { like = [], unlike = [] } = route.value;
+  const { picture, region } = partsOf(first);
+  const outside = like.map((example) => partsOf(example).picture).filter((one) => one instanceof File);
+  return (
+    <section class="query" aria-label="Query">
+      <div class="query-pictures">
+        <RegionPicker
+          picture={picture}
+          region={region}
+          onRegion={(next) => refine({ like: like.with(0, { picture, region: next }) })}
+        />
+        <p class="note">
+          {region ? (
+            <button type="button" class="link" onClick={() => refine({ like: like.with(0, picture) })}>
+              Search with the whole picture
+            </button>
+          ) : (
+            "Drag a box to search with a part."
+          )}
+        </p>
+        {outside.length > 0 && (
+          <button type="button" onClick={() => attempt(() => importPictures(() => outside))}>
+            Add {plural(outside.length, "picture")} to the collection
+          </button>
+        )}
+        <Examples
+          title="Like these"
+          examples={like.length > 1 ? like : []}
+          onChange={(next) => refine({ like: next })}
+        />
+        <Examples title="Not like these" examples={unlike} onChange={(next) => refine({ unlike: next })} />
+        <span class="muted">Another example</span>
+        <AddExample collection={collection} />
+      </div>
+      <MethodFields collection={collection} />
+    </section>
+  );
+}

@@ -1,0 +1,197 @@
+// Collections, backups, and what is kept on this computer.
+import { lookalike } from "../../api/lookalike.ts";
+import type { CollectionInfo } from "../../api/types.ts";
+import { ask, askText, choose, inform } from "../../parts/dialogs.tsx";
+import { download } from "../../parts/download.ts";
+import { FileButton } from "../../parts/fields.tsx";
+import { bytes, plural } from "../../parts/format.ts";
+import { calmRevision, useTask } from "../../parts/task.tsx";
+import { mayKeep, watched } from "../../shell/importing.tsx";
+import { go } from "../../shell/route.ts";
+import {
+  attempt,
+  canStore,
+  collections,
+  freeName,
+  isFromDisk,
+  notice,
+  preference,
+  show,
+  status,
+  switchTo,
+  trouble,
+} from "../../shell/state.ts";
+import { trySample } from "../welcome/Welcome.tsx";
+
+export async function newCollection(): Promise<void> {
+  const body = (
+    <>
+      <label class="field">
+        Name
+        <input name="name" defaultValue={freeName("Collection")} required maxLength={200} autocomplete="off" />
+      </label>
+      <label class="switch">
+        <input type="checkbox" name="temporary" />
+        For a shared computer: never write it to disk
+      </label>
+    </>
+  );
+  const [, fields] = await ask("New collection", body, { create: "Create" });
+  const name = String(fields.get("name")).trim();
+  if (freeName(name) !== name) throw new Error(`There is already a collection “${name}”`);
+  await switchTo(name, fields.has("temporary") || Boolean(trouble.value));
+  go({ view: "pictures" });
+}
+
+async function restore(backup: File): Promise<void> {
+  const temporary = !(await mayKeep());
+  const restored = await watched("Checking the backup", (job) =>
+    lookalike.restore(backup, undefined, { ...job, temporary }),
+  );
+  show(restored);
+  go({ view: "pictures" });
+  notice.value = { text: `Restored “${restored.status.name}”, with ${plural(restored.status.count, "picture")}.` };
+}
+
+async function eraseEverything(): Promise<void> {
+  const warning = (
+    <p>
+      Every collection, with its pictures and labels, is erased from this browser. Your own files and backups are
+      untouched.
+    </p>
+  );
+  await choose("Erase everything?", warning, { erase: "Erase everything" });
+  show(undefined);
+  await lookalike.eraseEverything();
+  preference("collection", null);
+  preference("keep", null);
+  // Thumbnails, queries and results also live in this page's memory.
+  location.replace(location.pathname);
+}
+
+function CollectionRow({ name, temporary }: CollectionInfo) {
+  const backUp = async () =>
+    download(
+      await watched("Packing", async (job) => (await lookalike.open(name)).backup(job)),
+      `${name} backup`,
+      "zip",
+    );
+  const rename = async () => lookalike.rename(name, await askText(`Rename “${name}”`, "Name", "Rename", name));
+  const remove = async () => {
+    await choose(
+      `Delete “${name}”?`,
+      <p>Its pictures and labels are erased from this browser, with no undo. Your own files are untouched.</p>,
+      { ok: "Delete" },
+    );
+    await lookalike.delete(name);
+  };
+  const actions = {
+    Open: () => switchTo(name).then(() => go({ view: "pictures" })),
+    "Back up": backUp,
+    Rename: rename,
+    Delete: remove,
+  };
+  return (
+    <li class="row">
+      <strong>{name}</strong>
+      {name === status.value?.name && <span class="muted">on show, {plural(status.value.count, "picture")}</span>}
+      {temporary && <span class="badge">not kept</span>}
+      <span class="row push">
+        {Object.entries(actions).map(([label, action]) => (
+          <button key={label} type="button" aria-label={`${label} ${name}`} onClick={() => attempt(action)}>
+            {label}
+          </button>
+        ))}
+      </span>
+    </li>
+  );
+}
+
+function Usage() {
+  const task = useTask(() => lookalike.storage(), [calmRevision.value, collections.value]);
+  if (!task.value || !canStore.value) return <p>Nothing is written to disk.</p>;
+  const { usage, quota, persisted } = task.value;
+  const askToKeep = () => {
+    lookalike.requestPersistence();
+    setTimeout(task.run, 500);
+  };
+  return (
+    <>
+      <meter aria-label="Storage in use" max={quota} value={usage} />
+      <p>
+        {bytes(usage)} used of the {bytes(quota)} that this browser offers.{" "}
+        {persisted ? "It has promised to keep it." : "It may clear this when the disk runs low, so keep a backup."}{" "}
+        {!persisted && (
+          <button type="button" class="link" onClick={askToKeep}>
+            Ask it to keep everything
+          </button>
+        )}
+      </p>
+      {isFromDisk && (
+        <p class="muted">
+          Opened from a file, this storage is shared with other local pages in Chrome and Edge, and tied to the file’s
+          place in Firefox. For a private library, install Lookalike from its web address.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Storage() {
+  const showLicences = async () =>
+    inform(
+      "Licences",
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the text must scroll by keyboard
+      <pre tabIndex={0}>{await lookalike.notices()}</pre>,
+    );
+  return (
+    <div class="view narrow">
+      <h1>Storage</h1>
+      <section class="exhibit">
+        <h2>Collections</h2>
+        {collections.value.length === 0 && <p class="muted">There are none yet.</p>}
+        <ul class="collections">
+          {collections.value.map((info) => (
+            <CollectionRow key={info.name} {...info} />
+          ))}
+        </ul>
+        <div class="row">
+          <button type="button" onClick={() => attempt(newCollection)}>
+            New collection
+          </button>
+          <FileButton name="backup" onFiles={([file]) => file && attempt(() => restore(file))}>
+            Restore a backup
+          </FileButton>
+          <button type="button" onClick={() => attempt(trySample)}>
+            Open the sample
+          </button>
+        </div>
+        <p class="note">
+          A backup is one ordinary ZIP with the originals, labels, settings and choices. It also serves as a lab pack.
+        </p>
+      </section>
+      <section class="exhibit">
+        <h2>On this computer</h2>
+        <Usage />
+        <div class="row">
+          <button type="button" class="danger" onClick={() => attempt(eraseEverything)}>
+            Erase everything
+          </button>
+        </div>
+      </section>
+      <section class="exhibit">
+        <h2>Lookalike {lookalike.version}</h2>
+        <div class="row">
+          {document.querySelector("link[rel=manifest]") && (
+            <a class="button" href="./lookalike.html" download>
+              Download as a single file
+            </a>
+          )}
+          <button type="button" onClick={() => attempt(showLicences)}>
+            Licences
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}
