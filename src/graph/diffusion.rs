@@ -1,8 +1,8 @@
 //! Diffusion profiles: for each picture, where a walk along the neighbour graph tends to lead.
 //!
 //! With S the normalised graph, a profile is a row of (I - aS)^-1. It is found by *pushing*: a picture keeps what has
-//! flowed to it and passes a share on to its neighbours, until all that still waits is too little to matter. That visits
-//! only the picture's surroundings, however large the collection.
+//! flowed to it and passes a share on to its neighbours, until all that still waits is too little to matter. That
+//! visits only the picture's surroundings, however large the collection.
 
 use super::links::{Link, keep_best, normalise};
 
@@ -16,7 +16,7 @@ const ONE_SIDED: f32 = 0.1;
 /// The most links followed from a picture, which bounds the work at one that thousands chose.
 const MOST_LINKS: usize = 24;
 /// Less than this is not passed on.
-const LEAST_PUSH: f32 = 0.005;
+const LEAST_PUSH: f32 = 0.0025;
 
 /// The weight of the link to the neighbour at `place`, from 0, in a list of nearest pictures.
 pub fn affinity(place: usize, cosine: f32) -> f32 {
