@@ -28,7 +28,10 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       workbox: {
-        globPatterns: ["*.{html,svg}"],
+        globPatterns: ["*.html"],
+        // No file has a hash in its name, so each needs a revision, or an update would never arrive.
+        dontCacheBustURLsMatching: /^$/,
+        navigateFallback: null,
         maximumFileSizeToCacheInBytes: 16 << 20,
         clientsClaim: true,
         skipWaiting: true,

@@ -20,6 +20,11 @@ export function checkId(id: unknown): number {
   throw new Error(`There is no picture ${String(id)} in this collection`);
 }
 
+function checkCount(name: string, count: number | undefined, least: number): void {
+  if (count === undefined || (count >= least && Math.floor(count) === count)) return;
+  throw new Error(`${name} must be a whole number from ${least} up, not ${count}`);
+}
+
 /** A picture's file: an outside one as it is, a stored one as its working copy. */
 export function blobOf(library: Library, picture: number | Blob): Blob | Promise<Blob> {
   return picture instanceof Blob ? picture : library.packs.workingCopy(checkId(picture));
@@ -41,6 +46,8 @@ async function resolve(library: Library, job: Job, example: Example, method: Met
 
 async function requestFor(library: Library, job: Job, examples: Example[], options: Options) {
   const { method: wanted = "best", provisional: hurry = false, unlike = [], recall, limit, ...given } = options;
+  checkCount("The limit", limit, 0);
+  checkCount("The number of probes", options.probes, 1);
   const { method, provisional } = await library.indexes.ready(checkMethod(wanted), hurry, job);
   const resolveAll = (list: Example[]) => Promise.all(list.map((example) => resolve(library, job, example, method)));
   const request = {

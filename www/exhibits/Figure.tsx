@@ -47,7 +47,7 @@ export function Figure({ onDrawn, children, ...figure }: FigureProps) {
     holder.current?.replaceChildren(svg);
   }, [draw, width]);
   return (
-    <figure class="exhibit">
+    <figure class={figure.isWide ? "exhibit full" : "exhibit"}>
       <figcaption class="heading">
         <h2>{title}</h2>
         <button

@@ -26,7 +26,7 @@ export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
   const lastPage = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
   const first = Math.min(page, lastPage) * pageSize;
   return (
-    <figure class={table.columns.length > 7 ? "exhibit full" : "exhibit"}>
+    <figure class={table.isWide ? "exhibit full" : "exhibit"}>
       <figcaption class="heading">
         <h2>{title}</h2>
         <button

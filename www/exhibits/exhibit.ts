@@ -5,6 +5,8 @@ import { fixed } from "../parts/format.ts";
 interface Captioned {
   title: string;
   note?: string;
+  /** Takes the page's whole width, and not one of its columns. */
+  isWide?: boolean;
 }
 
 export interface TableData extends Captioned {

@@ -14,6 +14,7 @@ const PALETTE = [
   "#7b8494",
 ];
 const LEGEND_LINE = 18;
+export const MARGINS = { marginLeft: 56, marginRight: 20, marginTop: 28, marginBottom: 42 };
 
 /** Past the palette, hues a golden angle apart stay distinct. */
 export const colourOf = (index: number) => PALETTE[index] ?? `hsl(${(index * 137.5) % 360} 60% 52%)`;
@@ -26,7 +27,7 @@ export function drawPlot(width: number, options: PlotOptions): SVGSVGElement {
     overflow: "visible",
   };
   const height = Math.min(420, Math.max(260, width * 0.62));
-  const svg = plot({ width, height, grid: true, marginLeft: 50, marginBottom: 42, marginTop: 28, style, ...options });
+  const svg = plot({ width, height, grid: true, ...MARGINS, style, ...options });
   // The figure is announced as one image, and a label on a bare group is not valid ARIA.
   for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
   return svg as SVGSVGElement;
@@ -41,14 +42,14 @@ export interface Series {
 }
 
 /** Lines with their legend inside the SVG, so that an exported plot is whole. */
-export function linePlot(width: number, series: Series[], { marks = [], ...options }: PlotOptions): SVGSVGElement {
+export function linePlot(width: number, series: Series[], { marks = [], y, ...options }: PlotOptions): SVGSVGElement {
   const columns = Math.max(1, Math.floor((width - 50) / (40 + 7 * Math.max(...series.map(({ name }) => name.length)))));
   const legendHeight = series.length > 1 ? Math.ceil(series.length / columns) * LEGEND_LINE + 6 : 0;
   const drawn = series.flatMap(({ name, points, colour, dashed, dots }, place): Markish[] => {
     const stroke = colourOf(colour);
     const [dx, dy] = [
       ((place % columns) * (width - 50)) / columns - 46,
-      Math.floor(place / columns) * LEGEND_LINE - legendHeight - 26,
+      Math.floor(place / columns) * LEGEND_LINE - legendHeight - 22,
     ];
     const key = { frameAnchor: "top-left", dy } as const;
     return [
@@ -60,5 +61,11 @@ export function linePlot(width: number, series: Series[], { marks = [], ...optio
     ];
   });
   const height = Math.min(400, Math.max(260, width * 0.6)) + legendHeight;
-  return drawPlot(width, { height, marginTop: 28 + legendHeight, marks: [...drawn, ...marks], ...options });
+  return drawPlot(width, {
+    height,
+    marginTop: 28 + legendHeight,
+    y: { labelAnchor: "center", ...y },
+    marks: [...drawn, ...marks],
+    ...options,
+  });
 }

@@ -84,7 +84,7 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
     const isSelecting = (event: MouseEvent) =>
       selection && (selection.ids.size > 0 || event.ctrlKey || event.metaKey || event.shiftKey);
     return (
-      <div key={id} class={isSelected ? "cell selected" : "cell"} data-place={place} style={{ height }}>
+      <div key={id} class={isSelected ? "cell selected" : "cell"} data-place={place} style={{ height: `${height}px` }}>
         <button
           type="button"
           class="pick"
@@ -126,8 +126,8 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
     <div ref={scroller} class="grid" onScroll={remember}>
       <div
         style={{
-          height: rows.getTotalSize(),
-          paddingTop: shown[0]?.start,
+          height: `${rows.getTotalSize()}px`,
+          paddingTop: `${shown[0]?.start ?? 0}px`,
           gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
         }}
       >

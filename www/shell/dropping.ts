@@ -1,39 +1,78 @@
 // The files in a drop, however deep its folders go.
 import type { Addition, JobOptions } from "../api/types.ts";
+import { isFromDisk } from "./state.ts";
+
+type Folder = { name: string; children(): AsyncIterable<Child> };
+type Child = Folder | { name: string; open(): Promise<File> };
+type ItemWithHandle = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle> };
 
 const FILES_AT_ONCE = 64;
 
-const isFolder = (entry: FileSystemEntry): entry is FileSystemDirectoryEntry => entry.isDirectory;
+function fromEntry(entry: FileSystemEntry): Child {
+  const { name } = entry;
+  if (!entry.isDirectory)
+    return { name, open: () => new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)) };
+  async function* children() {
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    // Each call gives only the next hundred or so.
+    const next = () => new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
+    for (let entries = await next(); entries.length > 0; entries = await next()) yield* entries.map(fromEntry);
+  }
+  return { name, children };
+}
 
-/** A file that cannot be opened is passed on empty, so that it is listed among the skipped. */
-async function open(entry: FileSystemFileEntry): Promise<Addition> {
-  const file = await new Promise<File>((resolve) => entry.file(resolve, () => resolve(new File([], entry.name))));
-  return { file, path: entry.fullPath.slice(1) };
+function fromHandle(handle: FileSystemHandle): Child {
+  const { name } = handle;
+  if (handle.kind === "file") return { name, open: () => (handle as FileSystemFileHandle).getFile() };
+  async function* children() {
+    for await (const child of (handle as FileSystemDirectoryHandle).values()) yield fromHandle(child);
+  }
+  return { name, children };
+}
+
+/** On a page opened from disk, Chromium cannot list a folder's entries, but can list its handle. */
+async function folderOf(item: ItemWithHandle, entry: FileSystemEntry): Promise<Folder> {
+  if (!isFromDisk || !item.getAsFileSystemHandle) return fromEntry(entry) as Folder;
+  const handle = await item.getAsFileSystemHandle().catch(() => undefined);
+  if (!handle) throw new Error(`The browser does not let “${entry.name}” be dropped. Use “Add a folder” instead.`);
+  return fromHandle(handle) as Folder;
 }
 
 /** Must be called during the drop event: the browser empties `transfer` after it. */
 export function takeDrop(transfer: DataTransfer) {
   const items = [...transfer.items].filter(({ kind }) => kind === "file");
-  const dropped = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-  const folders = dropped.flatMap(({ entry }) => (entry && isFolder(entry) ? [entry] : []));
+  const dropped = items.map((item) => ({ item, entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const roots = dropped.flatMap(({ item, entry }) => (entry?.isDirectory ? [folderOf(item, entry)] : []));
   const files = dropped.flatMap(({ entry, file }) => (file && !entry?.isDirectory ? [file] : []));
 
   async function findAll({ signal, onProgress }: Required<JobOptions>): Promise<Addition[]> {
-    const found: Addition[] = [...files];
-    for (const folder of folders) {
-      const reader = folder.createReader();
-      // Each call gives only the next hundred or so.
-      const next = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-      for (let entries = await next(); entries.length > 0; entries = await next()) {
-        folders.push(...entries.filter(isFolder));
-        const plain = entries.filter((entry) => entry.isFile) as FileSystemFileEntry[];
-        while (plain.length > 0) found.push(...(await Promise.all(plain.splice(0, FILES_AT_ONCE).map(open))));
-        signal.throwIfAborted();
+    const found: (Addition | Promise<Addition>)[] = [...files];
+    // What cannot be opened is passed on as an empty file, so that it is listed among the skipped.
+    const addition = (path: string, file = new File([], "")): Addition => ({ file, path });
+    const folders = (await Promise.all(roots)).map((folder): [string, Folder] => [folder.name, folder]);
+    const list = async (parent: string, folder: Folder) => {
+      for await (const child of folder.children()) {
+        const path = `${parent}/${child.name}`;
+        if ("children" in child) folders.push([path, child]);
+        else
+          found.push(
+            child.open().then(
+              (file) => addition(path, file),
+              () => addition(path),
+            ),
+          );
+        if (found.length % FILES_AT_ONCE > 0) continue;
+        await found.at(-1);
+        if (signal.aborted) return;
         onProgress({ stage: "Looking through the files", done: found.length, total: 0 });
       }
+    };
+    for (const [path, folder] of folders) {
+      await list(path, folder).catch(() => found.push(addition(path)));
+      signal.throwIfAborted();
     }
-    return found;
+    return Promise.all(found);
   }
 
-  return { files, hasFolders: folders.length > 0, findAll };
+  return { files, hasFolders: roots.length > 0, findAll };
 }

@@ -99,7 +99,7 @@ pub fn feature(picture: &Picture, base: &Picture) -> Feature {
 pub fn default_base() -> Picture {
     Picture::from_fn(SIDE, SIDE, |x, y| {
         let from_centre = (x.abs_diff(256).pow(2) + y.abs_diff(256).pow(2)) / 1024;
-        [255 - y / 4, 192 - from_centre, x / 4].map(|level| level as u8)
+        [240 - from_centre * 9 / 5, 40 + x / 4, 150 - from_centre].map(|level| level as u8)
     })
 }
 

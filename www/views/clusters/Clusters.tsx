@@ -1,10 +1,11 @@
 // The first paper's cluster table.
-import { dot, pointer, text } from "@observablehq/plot";
+import { dot, pointer } from "@observablehq/plot";
 import { useMemo, useState } from "preact/hooks";
 import type { ClusterReport, Collection, SettingsChange } from "../../api/types.ts";
 import type { FigureData, TableData } from "../../exhibits/exhibit.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
-import { colourOf, drawPlot } from "../../exhibits/plots.ts";
+import { centroidMarks, drawPsnrPlane } from "../../exhibits/plane.ts";
+import { colourOf } from "../../exhibits/plots.ts";
 import { ReportButton, record } from "../../exhibits/report.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { FileButton, NumberField } from "../../parts/fields.tsx";
@@ -18,18 +19,6 @@ import { attempt } from "../../shell/state.ts";
 type Row = ClusterReport["records"][number];
 
 const MOST_DOTS = 4000;
-export const PLANE = { x: { label: "PSNR-min (dB)", nice: true }, y: { label: "PSNR-max (dB)", nice: true } };
-
-/** Numbered rings. */
-export function centroidMarks(centroids: number[][], isNumbered = true) {
-  const ring = dot(centroids, {
-    r: isNumbered ? 10 : 5,
-    fill: "var(--plot-background)",
-    stroke: (_, at) => colourOf(at),
-    strokeWidth: 3,
-  });
-  return [ring, isNumbered ? text(centroids, { text: (_, at) => at + 1, fontWeight: 700, fontSize: 11 }) : null];
-}
 
 function scatter({ records, clusters }: ClusterReport): FigureData {
   const ordinary = records.filter(({ nearBase }) => !nearBase);
@@ -56,15 +45,20 @@ function scatter({ records, clusters }: ClusterReport): FigureData {
   return {
     title: "The PSNR plane",
     note: notes.filter(Boolean).join(" "),
-    draw: (width) => drawPlot(width, { ...PLANE, marks: marks() }),
+    draw: (width) =>
+      drawPsnrPlane(
+        width,
+        [...drawn, ...clusters].map(({ min, max }) => [min, max]),
+        marks(),
+      ),
   };
 }
 
 const clusterTable = ({ clusters, iterations }: ClusterReport): TableData => ({
   title: "Clusters",
-  note: `As the paper’s Table II. K-means ended after ${plural(iterations, "iteration")}.`,
-  columns: ["Cluster", ["Centroid PSNR-min", 4], ["Centroid PSNR-max", 4], "Records", "Iterations"],
-  rows: clusters.map(({ min, max, count: size }, place) => [`Cluster ${place + 1}`, min, max, size, iterations]),
+  note: "As the paper’s Table II: each cluster’s centroid in dB. Click a number for its pictures.",
+  columns: ["Cluster", ["PSNR-min", 4], ["PSNR-max", 4], "Records", "Iterations"],
+  rows: clusters.map(({ min, max, count: size }, place) => [place + 1, min, max, size, iterations]),
 });
 
 function Plane({ report, openCluster }: { report: ClusterReport; openCluster(cluster: number): void }) {
@@ -155,6 +149,7 @@ export function Clusters({ collection }: { collection: Collection }) {
           <Table {...clusterTable(report)} pageSize={12} onRow={openCluster} />
           <Table
             title="Records"
+            isWide
             note="As the paper’s Table I, in dB at 512×512."
             pageSize={10}
             columns={["Picture", ["PSNR-min", 4], ["PSNR-max", 4], ["Range", 4], "Cluster"]}

@@ -102,7 +102,7 @@ function Review({
         {count(width)} × {count(height)} · {bytes(size)} {damaged && <span class="badge">damaged</span>}
       </span>
       <button type="button" class="verdict" onClick={() => toggle(id)}>
-        {discard.includes(id) ? "Delete" : place === 0 ? "Keep (suggested)" : "Keep"}
+        {discard.includes(id) ? "To delete" : place === 0 ? "Keep (suggested)" : "Keep"}
       </button>
     </li>
   );

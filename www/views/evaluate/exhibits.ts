@@ -27,6 +27,7 @@ export function scoreTable(runs: Evaluation[]): TableData {
   const precisions = runs[0]?.precisionAt.map(([k]): [string, number] => [`P@${k}`, 2]) ?? [];
   return {
     title: "Scores (%)",
+    isWide: true,
     note: "Every labelled picture is a query. Crossover counts the query among the results, as the second paper does; mAP and P@k leave it out.",
     columns: ["Run", ["Crossover", 2], ["mAP", 2], ...precisions, "Queries", "Records searched"],
     rows: runs.map((run) => [
@@ -50,6 +51,7 @@ export function precisionRecall(runs: Evaluation[]): FigureData {
   );
   return {
     title: "Precision against recall",
+    isWide: true,
     note: "Interpolated, with the query left out.",
     draw: (width) =>
       linePlot(width, series, { x: { label: "Recall (%)", ...PERCENT }, y: { label: "Precision (%)", ...PERCENT } }),

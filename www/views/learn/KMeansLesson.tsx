@@ -2,11 +2,11 @@ import { dot, link } from "@observablehq/plot";
 import { useState } from "preact/hooks";
 import type { Collection, KMeansLesson as Lesson } from "../../api/types.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
-import { colourOf, drawPlot, linePlot } from "../../exhibits/plots.ts";
+import { centroidMarks, drawPsnrPlane } from "../../exhibits/plane.ts";
+import { colourOf, linePlot } from "../../exhibits/plots.ts";
 import { NumberField, Switch } from "../../parts/fields.tsx";
 import { fixed, plural } from "../../parts/format.ts";
 import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
-import { centroidMarks, PLANE } from "../clusters/Clusters.tsx";
 import { useStepper } from "./Stepper.tsx";
 
 function narrate({ phase, iteration, moved, criterion }: Lesson["steps"][number], isRandom: boolean): string {
@@ -34,10 +34,11 @@ function Steps({ lesson: { points, steps, records }, isRandom }: { lesson: Lesso
       y2: "1",
       strokeWidth: 2,
     });
-    return drawPlot(width, {
-      ...PLANE,
-      marks: [dot(points, { r: 3.2, fill, fillOpacity: 0.8 }), moves, centroidMarks(step.centroids)],
-    });
+    return drawPsnrPlane(width, points, [
+      dot(points, { r: 3.2, fill, fillOpacity: 0.8 }),
+      moves,
+      centroidMarks(step.centroids),
+    ]);
   };
   const criterion = (width: number) => {
     const all = steps.map((one, at): [number, number] => [at + 1, one.criterion]).slice(1);

@@ -95,6 +95,7 @@ function Figures(comparison: Comparison) {
       <Codebooks {...comparison} />
       <Table
         title="Shares of the distances"
+        isWide
         note="Euclidean shares are of its square. The chessboard distance is one codevector’s alone."
         pageSize={8}
         columns={[
@@ -120,10 +121,23 @@ export function WhyLesson({ collection, pair }: { collection: Collection; pair: 
           differ in how much one large difference counts.
         </p>
         <p class="formula">
-          MSE = mean (<i>a</i> − <i>b</i>)² &emsp; PSNR = 10 log<sub>10</sub>(255² / MSE)
-          <br />
-          Euclidean √Σ(<i>a</i> − <i>b</i>)² &emsp; city block Σ|<i>a</i> − <i>b</i>| &emsp; chessboard max |<i>a</i> −{" "}
-          <i>b</i>|
+          <span>
+            MSE = mean (<i>a</i> − <i>b</i>)²
+          </span>
+          <span>
+            PSNR = 10 log<sub>10</sub>(255² / MSE)
+          </span>
+        </p>
+        <p class="formula">
+          <span>
+            Euclidean: √Σ(<i>a</i> − <i>b</i>)²
+          </span>
+          <span>
+            city block: Σ|<i>a</i> − <i>b</i>|
+          </span>
+          <span>
+            chessboard: max |<i>a</i> − <i>b</i>|
+          </span>
         </p>
       </div>
       <div class="row">

@@ -59,8 +59,8 @@ export function PictureMap({ layout }: { layout: MapLayout }) {
       const id = cells.get(row * columns + column);
       if (id === undefined) continue;
       const style = {
-        width: across,
-        height: down,
+        width: `${across}px`,
+        height: `${down}px`,
         transform: `translate(${column * across + x}px, ${row * down + y}px)`,
       };
       tiles.push(

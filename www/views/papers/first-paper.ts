@@ -1,6 +1,6 @@
 // Rejito et al., Tables II to IV, measured and published.
 import type { Cell, ClusterExperiment, ClusterRun } from "../../api/types.ts";
-import type { Exhibit, TableData } from "../../exhibits/exhibit.ts";
+import type { Exhibit } from "../../exhibits/exhibit.ts";
 import { count } from "../../parts/format.ts";
 import { CLUSTERS, MILLISECONDS, SPEED_UPS } from "./published.ts";
 
@@ -39,9 +39,10 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
     records < 4000
       ? `Scaled down: ${count(records)} records, where the paper has 4,000.`
       : `${count(records)} records; the paper has 4,000.`;
-  const tables: TableData[] = [
+  return [
     {
       title: "What the paper left out: records compared, and recall",
+      isWide: true,
       note: `${scale} Means of the ten queries. Recall is the share of the exhaustive search’s first 20 results that a search finds.`,
       columns: ["Search", ["Speed-up", 2], ["Speed-up, published", 2], ["Records compared", 1], ["Recall (%)", 1]],
       rows: [
@@ -52,6 +53,7 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
     },
     {
       title: "Table II: clusters",
+      isWide: true,
       note: "The published clusters are of the authors’ own pictures and base image, so only their pattern can agree.",
       columns: [
         "k",
@@ -86,5 +88,4 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
       rows: timingRows(clustered.map(speedUps), SPEED_UPS),
     },
   ];
-  return tables;
 }

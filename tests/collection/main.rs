@@ -1,0 +1,10 @@
+//! Collections in memory: searching, scoring, duplicates, labels and archives.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod admission;
+mod archives;
+mod building;
+mod duplicates;
+mod label_sheets;
+mod scoring;
+mod searching;

@@ -1,0 +1,193 @@
+// The stored indexes: tiny collections, changes, and independence of order and browser.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import puppeteer from "puppeteer-core";
+import { findBrowser } from "../../scripts/browsers.mjs";
+import { SINGLE_FILE } from "../support/browser.mjs";
+import { expect, test } from "../support/fixture.mjs";
+import { jpeg, resaved, scenes } from "../support/pictures.mjs";
+
+test("1, 2, 10 and 500 identical pictures give sensible answers with every method", async ({ app }) => {
+  const identical = Object.fromEntries(Array.from({ length: 500 }, (_, number) => [`${number}.jpg`, jpeg(1, 64, 48)]));
+  for (const [name, files] of Object.entries({ one: scenes(1), two: scenes(2), ten: scenes(10), identical })) {
+    const { added } = await app.add(name, app.folder(name, files));
+    expect(added).toBe(Object.keys(files).length);
+    const answers = await app.page.evaluate(async () => {
+      const images = await collection.images();
+      const { id } = images.at(-1);
+      const outside = await collection.original(id);
+      const hashOf = (hit) => images.find((image) => image.id === hit.id).hash;
+      const answer = async ({ method }) => {
+        const [hits, [first]] = [
+          await collection.search(id, { method, limit: 1000 }),
+          await collection.search(outside, { method }),
+        ];
+        return [
+          hits.length,
+          hits[0].id === id,
+          hashOf(first) === hashOf({ id }),
+          hits.some(({ score }) => Number.isNaN(score)),
+        ];
+      };
+      const overview = [
+        (await collection.groups()).flat().length,
+        (await collection.map()).ids.length,
+        (await collection.clusters()).records.length,
+      ];
+      return { overview, methods: await Promise.all((await lookalike.methods()).map(answer)) };
+    });
+    expect(answers).toEqual({ overview: [added, added, added], methods: Array(5).fill([added, true, true, false]) });
+  }
+});
+
+test("a provisional answer says so, and additions and removals show at once", async ({ app }) => {
+  await app.add("c", app.folder("photos", scenes(300, 96, 64)));
+  const early = await app.page.evaluate(() => collection.searchInDetail(0, { provisional: true }));
+  expect(early).toMatchObject({ method: "histogram", provisional: true });
+  await app.page.evaluate(() => collection.indexed());
+  await app.add("c", app.folder("more", { "copy.jpg": resaved(jpeg(7, 96, 64), 80) }));
+  const paths = await app.page.evaluate(async () => {
+    const { id } = (await collection.images()).find(({ path }) => path.endsWith("photo-7.jpg"));
+    const nearest = async () => (await collection.searchInDetail(id, { provisional: true })).hits[1];
+    const added = await nearest();
+    await collection.remove([added.id]);
+    return [added.path, (await nearest()).path];
+  });
+  expect(paths[0]).toBe("more/copy.jpg");
+  expect(paths[1]).not.toBe("more/copy.jpg");
+});
+
+test("bad arguments get clear errors, and the collection stays usable", async ({ app }) => {
+  await app.add("c", app.folder("photos", scenes(3)));
+  const messages = await app.page.evaluate(async () => {
+    const calls = [
+      () => collection.search(99),
+      () => collection.search([]),
+      () => collection.search(0, { method: "magic" }),
+      () => collection.search(0, { method: "codebook", distance: "crow" }),
+      () => collection.search(0, { limit: -1 }),
+      () => collection.search(new Blob(["text"])),
+      () => collection.configure({ codebookSize: 12 }),
+      () => collection.configure({ k: 0 }),
+      () => collection.thumbnail("x"),
+      () => lookalike.open(""),
+      () => collection.search(0).then((hits) => `${hits.length} hits`),
+    ];
+    const outcomes = [];
+    for (const call of calls) outcomes.push(await call().catch(({ message }) => message));
+    return outcomes;
+  });
+  const expected = [
+    /no picture 99/,
+    /at least one/,
+    /no method/,
+    /crow/,
+    /limit/,
+    /not a picture/,
+    /power of two/,
+    /k must/,
+    /no picture x/,
+    /name/,
+    /^3 hits$/,
+  ];
+  expect(messages).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+/** Runs in the page: imports the sample and `extra`, straight or by a winding road, and gives every figure. */
+async function everyFigure(extra, isWinding) {
+  const others = extra.map(
+    ([path, text]) =>
+      new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], path, { lastModified: 0 }),
+  );
+  const files = [...(await lookalike.sample()).filter((_, place) => place % 2 === 0), ...others];
+  const collection = await lookalike.open(isWinding ? "winding" : "straight");
+  if (isWinding) {
+    await collection.add([new File([others[0]], "intruder/a.jpg"), ...files.slice(100).reverse()]);
+    await collection.indexed();
+    await collection.remove([
+      ...(await collection.browse({ category: "intruder" })),
+      ...(await collection.browse()).slice(10, 20),
+    ]);
+  }
+  await collection.add(isWinding ? files.toReversed() : files);
+  await collection.indexed();
+
+  const images = await collection.images();
+  const places = new Map(images.map(({ id }, place) => [id, place]));
+  const figures = { fingerprint: await collection.fingerprint(), psnr: await lookalike.psnr(files[0], others[0]) };
+  for (const { method } of await lookalike.methods()) {
+    const queries = [images[5].id, others[0], [images[30].id, files[1]]];
+    figures[method] = await Promise.all(queries.map((query) => collection.search(query, { method, limit: 50 })));
+    figures[`${method} categories`] = await collection.searchCategories(queries[2], { method });
+  }
+  const evaluations = await collection.evaluate({
+    rerank: [true, false],
+    probes: [undefined, 1],
+    categories: [undefined, 4],
+  });
+  const { clustered } = await collection.clusterExperiment();
+  const map = await collection.map();
+  Object.assign(figures, {
+    evaluations: evaluations.map((run) => ({ ...run, worst: run.worst.map(([id, precision]) => [{ id }, precision]) })),
+    clustered,
+    experiment: await collection.codebookExperiment({ draws: 3 }),
+    clusters: await collection.clusters(),
+    groups: (await collection.groups()).map((ids) => ({ ids })),
+    map: { ids: [...map.ids], positions: [...map.positions] },
+    duplicates: await collection.duplicates(),
+    kmeans: await collection.kmeansLesson({ seed: 3 }),
+    lbg: await collection.lbgLesson(others[0], { lloyd: true }),
+    why: (await collection.explain(images[0].id, others[0])).distances,
+  });
+  // Ids follow the order of import, and timings the machine.
+  const comparable = (key, value) => {
+    if (key === "id") return places.get(value);
+    if (key === "ids" || key === "discard") return value.map((id) => places.get(id));
+    return key === "milliseconds" ? undefined : value;
+  };
+  return JSON.stringify(figures, comparable);
+}
+
+const extra = () =>
+  Object.entries({
+    "big/a.jpg": jpeg(1, 2400, 1600),
+    "big/b.jpg": jpeg(2, 900, 1300),
+    "big/c.jpg": resaved(jpeg(1, 2400, 1600), 500),
+  }).map(([path, bytes]) => [path, bytes.toString("base64")]);
+const call = (isWinding) => `(${everyFigure})(${JSON.stringify(extra())}, ${isWinding})`;
+
+test("every figure is the same whatever the order and history of imports", async ({ app }) => {
+  const straight = JSON.parse(await app.page.evaluate(call(false)));
+  expect(straight.evaluations).toHaveLength(16);
+  expect(JSON.parse(await app.page.evaluate(call(true)))).toEqual(straight);
+});
+
+test("every figure is the same in Firefox, which also restores Chromium's backup", async ({ app }) => {
+  const executablePath = findBrowser("firefox");
+  test.skip(!executablePath, "Firefox is not installed");
+  const inChromium = JSON.parse(await app.page.evaluate(call(false)));
+  await app.go("Storage");
+  const backup = await app.save(app.button("Back up straight"));
+  const searchAll = `(async (collection) => Promise.all((await collection.images()).map(async ({ id }) =>
+    (await collection.search(id, { limit: 5 })).map(({ path, score, label }) => [path, score, label]))))`;
+  const results = await app.page.evaluate(`lookalike.open("straight").then(${searchAll})`);
+
+  const extraPrefsFirefox = { "security.fileuri.strict_origin_policy": true };
+  const firefox = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox,
+    userDataDir: join(app.folder("firefox", { keep: "" })),
+  });
+  try {
+    const page = await firefox.newPage();
+    await page.goto(SINGLE_FILE);
+    expect(JSON.parse(await page.evaluate(call(true)))).toEqual(inChromium);
+    const zip = `new Blob([Uint8Array.from(atob("${readFileSync(backup.path, "base64")}"), (letter) => letter.charCodeAt(0))])`;
+    expect(await page.evaluate(`lookalike.restore(${zip}, "restored").then(${searchAll})`)).toEqual(results);
+    await page.reload();
+    await page.waitForSelector(".cell img");
+  } finally {
+    await firefox.close();
+  }
+});

@@ -1,0 +1,132 @@
+// The `app` of every page test: the built page in a real Chromium, offline, with a profile on disk.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { preview } from "vite";
+import { root } from "../../scripts/shell.mjs";
+import { launch, pick, SINGLE_FILE } from "./browser.mjs";
+import { writeTree } from "./pictures.mjs";
+
+export const DATA = process.env.LOOKALIKE_DATA;
+
+class App {
+  scratch = mkdtempSync(join(tmpdir(), "lookalike-"));
+  errors = [];
+  requests = [];
+
+  async start(url = SINGLE_FILE, options = {}) {
+    this.context = await launch(join(this.scratch, "profile"), options);
+    this.context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+    this.context.on("request", (request) => /^(blob|data):/.test(request.url()) || this.requests.push(request.url()));
+    this.page = await this.tab(url);
+    return this.page;
+  }
+
+  async tab(url = SINGLE_FILE) {
+    const page = await this.context.newPage();
+    page.on("pageerror", (error) => this.errors.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    await page.goto(url);
+    return page;
+  }
+
+  async restart(...args) {
+    await this.context.close();
+    return this.start(...args);
+  }
+
+  folder(name, files) {
+    return writeTree(join(this.scratch, name), files);
+  }
+
+  /** Imports through the scripting API, and leaves the collection in `window.collection`. */
+  async add(name, folderOrFiles, options, page = this.page) {
+    await pick(page, folderOrFiles);
+    return page.evaluate(
+      async ([name, options]) => {
+        window.collection = await lookalike.open(name);
+        return collection.add(files, options);
+      },
+      [name, options],
+    );
+  }
+
+  button(name, page = this.page) {
+    return page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  go(view) {
+    return this.page.getByRole("link", { name: view, exact: true }).click();
+  }
+
+  /** Clicks a button that opens the file picker, and picks. */
+  async choose(button, folderOrFiles) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).first().click()]);
+    await chooser.setFiles(folderOrFiles);
+  }
+
+  /** Drags files and folders from the disk onto the page, and lets go at `x`. */
+  async drop(paths, x = 300) {
+    const session = await this.context.newCDPSession(this.page);
+    const drag = (type) =>
+      session.send("Input.dispatchDragEvent", {
+        type,
+        x,
+        y: 400,
+        data: { items: [], files: paths, dragOperationsMask: 1 },
+      });
+    await drag("dragEnter");
+    await drag("dragOver");
+    await this.page.getByText("Add to the collection").waitFor();
+    await drag("dragOver");
+    await drag("drop");
+  }
+
+  /** Clicks a button that saves a file, and gives the file's path and content. */
+  async save(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    const path = join(this.scratch, download.suggestedFilename());
+    await download.saveAs(path);
+    return { path, bytes: readFileSync(path), text: readFileSync(path, "utf8") };
+  }
+
+  results() {
+    return this.page.getByRole("list", { name: "Results" }).getByRole("listitem");
+  }
+
+  /** The rows of the table with this title, as text. */
+  async table(title) {
+    const rows = this.page
+      .locator("figure", { has: this.page.getByRole("heading", { name: title }) })
+      .locator("tbody tr");
+    await rows.first().waitFor();
+    return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  app: async ({}, use) => {
+    const app = new App();
+    await app.start();
+    await use(app);
+    await app.context.close();
+    rmSync(app.scratch, { recursive: true, force: true, maxRetries: 5 });
+    expect(app.errors).toEqual([]);
+  },
+  /** dist/ under a sub-path, served from this machine. */
+  site: async ({ app: _ }, use) => {
+    const server = await preview({
+      root,
+      configFile: false,
+      base: "/some/path/",
+      logLevel: "silent",
+      preview: { host: "127.0.0.1", port: 0 },
+    });
+    await use({ url: server.resolvedUrls.local[0], close: () => server.close() });
+    await server.close();
+  },
+});
+
+export { expect, pick };
