@@ -42,7 +42,10 @@ async fn rows_are_there_after_reopening() {
 #[wasm_bindgen_test]
 async fn disk_and_memory_list_and_delete_alike() {
     for store in [fresh("alike").await, Store::in_memory()] {
-        store.write(changes([("a/1", 1.into()), ("a/é", 2.into()), ("a/3", 3.into()), ("b/1", 4.into())])).await.unwrap();
+        store
+            .write(changes([("a/1", 1.into()), ("a/é", 2.into()), ("a/3", 3.into()), ("b/1", 4.into())]))
+            .await
+            .unwrap();
         store.write(changes([("a/3", JsValue::UNDEFINED)])).await.unwrap();
         assert_eq!(store.keys("a/".into()).await.unwrap().to_vec(), ["a/1", "a/é"]);
         assert!(read(&store, "a/3").await.is_undefined());
@@ -61,7 +64,8 @@ async fn a_write_that_fails_half_way_leaves_nothing() {
 async fn deleting_a_database_closes_those_who_use_it() {
     let is_closed = Rc::new(Cell::new(false));
     let flag = is_closed.clone();
-    let store = Store::open("deleted".into(), Closure::once_into_js(move || flag.set(true)).unchecked_into()).await.unwrap();
+    let store =
+        Store::open("deleted".into(), Closure::once_into_js(move || flag.set(true)).unchecked_into()).await.unwrap();
     Store::destroy("deleted".into()).await.unwrap();
     assert!(is_closed.get());
     assert_eq!(name_of(&store.write(changes([("late", 1.into())])).await.unwrap_err()), "InvalidStateError");

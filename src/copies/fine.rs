@@ -7,7 +7,7 @@ use super::alignment::{Alignment, Symmetry, extent};
 use super::misfit::{self, Circumstances};
 use super::plane::{Plane, luma};
 use super::registration::fit;
-use super::tone::{FLAT_DEVIATION, is_same_colour, mean_colour};
+use super::tone::{Curve, FLAT_DEVIATION, ROUNDING, is_same_colour, mean_colour};
 use crate::picture::Picture;
 
 /// The share of the coarser picture's resolution that is compared. Finer detail is mostly the codec's and the resizer's.
@@ -48,9 +48,7 @@ struct Pair<'a> {
 impl Pair<'_> {
     fn is_copy(&self, alignment: Alignment) -> Option<bool> {
         let uncropped = Alignment::uncropped(alignment.symmetry);
-        let lost_colours = !self.is_graphic && has_palette(self.pictures[0]) != has_palette(self.pictures[1]);
-        let agree = |overlaps, is_cropped| misfit::is_small(overlaps, Circumstances { is_cropped, lost_colours });
-        let edge_on_edge = || agree(self.overlaps(&uncropped, FINE_SIDE), false);
+        let edge_on_edge = || self.agree(&uncropped, self.overlaps(&uncropped, FINE_SIDE));
         let rough = self.overlaps(&alignment, ROUGH_SIDE);
         if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
             let [first, second] = rough.each_ref().map(mean_colour);
@@ -65,7 +63,20 @@ impl Pair<'_> {
         }
         let (alignment, _) = self.settle(alignment, rough, ROUGH_SIDE)?;
         let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, FINE_SIDE), FINE_SIDE)?;
-        Some(if self.is_crop(&alignment) { agree(overlaps, true) } else { edge_on_edge() })
+        Some(if self.is_crop(&alignment) { self.agree(&alignment, overlaps) } else { edge_on_edge() })
+    }
+
+    /// Whether editing explains the differences between the `overlaps` under `alignment`.
+    fn agree(&self, alignment: &Alignment, mut overlaps: [Picture; 2]) -> bool {
+        let (curve, mut brightening) = (Curve::new(&overlaps), 0.0);
+        if curve.change > ROUNDING {
+            // Highlights were clipped before any shrinking, and along edges the order of the two matters.
+            let (overlap, part) = (&mut overlaps[curve.source], alignment.overlap()[curve.source]);
+            *overlap = curve.apply(self.pictures[curve.source]).part_stretched(part, overlap.width(), overlap.height());
+            brightening = curve.change;
+        }
+        let lost_colours = !self.is_graphic && has_palette(self.pictures[0]) != has_palette(self.pictures[1]);
+        misfit::is_small(overlaps, Circumstances { is_cropped: alignment.overhang() > 0.0, lost_colours, brightening })
     }
 
     /// Whether cropping is the likely cause of `alignment`, and not a camera that moved or a shape drawn elsewhere.

@@ -8,7 +8,7 @@ use wide::f32x4;
 
 use super::plane::{Plane, luma};
 use super::registration::motion;
-use super::tone;
+use super::tone::{Curve, ROUNDING};
 use crate::picture::Picture;
 
 /// A window is two tiles wide and two high.
@@ -26,8 +26,7 @@ const OUTLIER_BASE: f32 = 0.02;
 const OUTLIER_FACTOR: f32 = 2.4;
 /// The most error in colour.
 const WORST_COLOUR: f32 = 0.3;
-/// Mean changes of level: from mere rounding, from brightening that gets the widest tolerance, and the most allowed.
-const ROUNDING: f32 = 1.5;
+/// Mean changes of level: that of brightening which gets the widest tolerance, and the most allowed.
 const STRONG_BRIGHTENING: f32 = 25.0;
 const MOST_BRIGHTENING: f32 = 70.0;
 /// The most [`motion`]. An estimated alignment leaves some, and an exact one hardly any.
@@ -41,6 +40,8 @@ pub struct Circumstances {
     pub is_cropped: bool,
     /// Whether a photo was reduced to a palette, as in a GIF.
     pub lost_colours: bool,
+    /// The mean change of level that was already undone.
+    pub brightening: f32,
 }
 
 /// How two pictures compare in one window.
@@ -52,8 +53,10 @@ struct Window {
 }
 
 /// Whether editing explains the differences between two aligned pictures of one size.
-pub fn is_small([first, second]: [Picture; 2], circumstances: Circumstances) -> bool {
-    let tone::Matched { pictures, change } = tone::matched(first, second);
+pub fn is_small(mut pictures: [Picture; 2], circumstances: Circumstances) -> bool {
+    let curve = Curve::new(&pictures);
+    pictures[curve.source] = curve.apply(&pictures[curve.source]);
+    let change = curve.change + circumstances.brightening;
     let planes = pictures.each_ref().map(Plane::new);
     let windows = windows(&planes);
     let mut errors: Vec<f32> =

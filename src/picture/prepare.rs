@@ -11,6 +11,9 @@ pub(super) const LEAST_DECODED_SIDE: u32 = 384;
 const WORKING_QUALITY: u8 = 88;
 const THUMBNAIL_SIDE: u32 = 256;
 const THUMBNAIL_QUALITY: u8 = 80;
+/// A picture up to this side is shown enlarged, and so are its thumbnail's flaws.
+const TINY_SIDE: u32 = 128;
+const TINY_QUALITY: u8 = 92;
 /// A longer file would slow the gallery down if it stood in for its thumbnail.
 const MAX_THUMBNAIL_BYTES: usize = 150_000;
 
@@ -58,6 +61,7 @@ pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
         && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
     let picture = raster.into_picture(u32::MAX);
     let working_copy = outside_decoded.map(|_| picture.to_png());
-    let thumbnail = (!is_own_thumbnail).then(|| picture.shrunk(THUMBNAIL_SIDE).to_jpeg(THUMBNAIL_QUALITY));
+    let quality = if width.max(height) <= TINY_SIDE { TINY_QUALITY } else { THUMBNAIL_QUALITY };
+    let thumbnail = (!is_own_thumbnail).then(|| picture.shrunk(THUMBNAIL_SIDE).to_jpeg(quality));
     Ok(Prepared { format, width, height, damaged, working_copy, thumbnail, picture })
 }

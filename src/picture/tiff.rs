@@ -164,12 +164,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
             }
             if has_alpha {
                 let alpha = samples.get(x, y, stored as usize);
-                pixel = pixel.map(|sample| match (channels, extra == Some(PREMULTIPLIED)) {
-                    (Channels::Cmyk, true) => sample,
-                    (Channels::Cmyk, false) => !on_white(!sample, alpha),
-                    (_, true) => sample.saturating_add(255 - alpha),
-                    (_, false) => on_white(sample, alpha),
-                });
+                pixel = match (channels, extra == Some(PREMULTIPLIED)) {
+                    (Channels::Cmyk, true) => pixel,
+                    (Channels::Cmyk, false) => inks_on_white(pixel, alpha),
+                    (_, true) => pixel.map(|sample| sample.saturating_add(255 - alpha)),
+                    (_, false) => pixel.map(|sample| on_white(sample, alpha)),
+                };
             }
             flat.extend_from_slice(&pixel[..channels as usize]);
         }
@@ -182,4 +182,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
 fn from_ycbcr([luma, blue, red, _]: [u8; 4]) -> [u8; 4] {
     let (luma, blue, red) = (f32::from(luma) + 0.5, f32::from(blue) - 128.0, f32::from(red) - 128.0);
     [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue, 0.0].map(|value| value as u8)
+}
+
+/// Thins inks so that the light that they leave is blended with white. Colour under black shows less than its share.
+fn inks_on_white(inks: [u8; 4], alpha: u8) -> [u8; 4] {
+    let [cyan, magenta, yellow, black] = inks.map(|ink| u32::from(!on_white(!ink, alpha)));
+    let shown = |ink: u32| ink * u32::from(!inks[3]) / (255 - black).max(1);
+    [shown(cyan), shown(magenta), shown(yellow), black].map(|ink| ink as u8)
 }

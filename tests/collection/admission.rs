@@ -31,5 +31,8 @@ fn the_same_path_with_other_bytes_is_another_picture() {
     let collection = collection_of(vec![record(0, "IMG_0001.jpg", "one camera")]);
     let sighting = Sighting::new(&collection.records, ["IMG_0001.jpg".to_owned()]);
     let arrivals = vec![record(1, "IMG_0001.jpg", "another"), record(2, "IMG_0001.jpg", "another")];
-    assert_eq!(sighting.admit(&collection.records, arrivals).iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(
+        sighting.admit(&collection.records, arrivals).iter().map(Result::is_ok).collect::<Vec<_>>(),
+        [true, false]
+    );
 }

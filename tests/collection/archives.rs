@@ -7,7 +7,9 @@ use std::io::Cursor;
 fn files() -> Vec<(String, Vec<u8>)> {
     let manifest = Manifest::new("Mine", &with_paths(&["é/a.jpg", "É/A.jpg"]), |_| false);
     let mut files = vec![("manifest".to_owned(), serde_json::to_vec(&manifest).unwrap())];
-    files.extend(manifest.pictures.into_iter().map(|picture| (picture.original.unwrap(), vec![picture.record.id as u8; 300])));
+    files.extend(
+        manifest.pictures.into_iter().map(|picture| (picture.original.unwrap(), vec![picture.record.id as u8; 300])),
+    );
     files
 }
 
@@ -21,7 +23,12 @@ fn archive() -> Vec<u8> {
 fn unpacked(archive: &[u8]) -> Vec<(String, Vec<u8>)> {
     let entries = list(Cursor::new(archive)).unwrap_or_default().into_iter();
     entries
-        .filter_map(|entry| Some((entry.path.clone(), entry.unpack(archive.get(entry.start as usize..entry.end as usize)?.to_vec()).ok()?)))
+        .filter_map(|entry| {
+            Some((
+                entry.path.clone(),
+                entry.unpack(archive.get(entry.start as usize..entry.end as usize)?.to_vec()).ok()?,
+            ))
+        })
         .collect()
 }
 

@@ -15,11 +15,20 @@ fn smaller(record: Record) -> Record {
 
 #[test]
 fn the_three_kinds_stay_apart_and_the_largest_is_kept() {
-    let records = vec![smaller(record(0, "a/small", "x")), record(1, "a/big", "y"), record(2, "a/big 2", "y"), record(3, "a/next", "z")];
+    let records = vec![
+        smaller(record(0, "a/small", "x")),
+        record(1, "a/big", "y"),
+        record(2, "a/big 2", "y"),
+        record(3, "a/next", "z"),
+    ];
     let collection = collection_of(records);
     let found = groups(&collection.records, &Likenesses { copies: vec![(0, 1)], similar: vec![(0, 1), (0, 3)] });
     let summary: Vec<_> = found.iter().map(|group| (group.kind, group.ids.clone())).collect();
-    let expected = [(DuplicateKind::Identical, vec![1, 2]), (DuplicateKind::Copy, vec![1, 2, 0]), (DuplicateKind::Similar, vec![1, 3])];
+    let expected = [
+        (DuplicateKind::Identical, vec![1, 2]),
+        (DuplicateKind::Copy, vec![1, 2, 0]),
+        (DuplicateKind::Similar, vec![1, 3]),
+    ];
     assert_eq!(summary, expected);
     assert_eq!(deletion_list(&collection.records, &found).paths, ["a/big 2", "a/small"]);
 }
@@ -45,12 +54,16 @@ fn a_path_that_may_be_the_kept_file_is_withheld() {
         assert_eq!(outcome, DeletionList { paths: vec![], withheld: vec![1] });
     }
     let side_by_side = smaller(record(1, "Photos/small/a.jpg", "y"));
-    assert_eq!(list(vec![record(0, "Photos/2024/a.jpg", "x"), side_by_side], &[(0, 1)], &[]).paths, ["Photos/small/a.jpg"]);
+    assert_eq!(
+        list(vec![record(0, "Photos/2024/a.jpg", "x"), side_by_side], &[(0, 1)], &[]).paths,
+        ["Photos/small/a.jpg"]
+    );
 }
 
 #[test]
 fn a_path_that_an_unrelated_picture_shares_is_withheld() {
-    let records = vec![record(0, "a/1.jpg", "x"), record(1, "DCIM/IMG_1.jpg", "x"), record(2, "DCIM/IMG_1.jpg", "other camera")];
+    let records =
+        vec![record(0, "a/1.jpg", "x"), record(1, "DCIM/IMG_1.jpg", "x"), record(2, "DCIM/IMG_1.jpg", "other camera")];
     assert_eq!(list(records, &[], &[]).withheld, [1]);
 }
 

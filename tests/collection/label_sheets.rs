@@ -23,7 +23,12 @@ fn every_way_of_saving_gives_the_same_labels() {
     ];
     for variant in variants {
         let labels = sheet(variant).unwrap().labels;
-        assert_eq!(labels, [(0, "café crème".to_owned()), (1, "1,5".to_owned())], "{}", String::from_utf8_lossy(variant));
+        assert_eq!(
+            labels,
+            [(0, "café crème".to_owned()), (1, "1,5".to_owned())],
+            "{}",
+            String::from_utf8_lossy(variant)
+        );
     }
 }
 

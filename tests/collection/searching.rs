@@ -70,7 +70,8 @@ fn category_codebooks_follow_a_change_of_label() {
     let make_missing = |collection: &mut Collection| {
         let missing = collection.missing_category_codebooks().unwrap();
         let global = |values: &[f32]| global_codebook(&values.chunks(192).collect::<Vec<_>>(), Variant::Pooled);
-        collection.add_category_codebooks(missing.iter().map(|(stamp, values)| (stamp.clone(), global(values))).collect());
+        collection
+            .add_category_codebooks(missing.iter().map(|(stamp, values)| (stamp.clone(), global(values))).collect());
         missing.len()
     };
     assert_eq!(make_missing(&mut collection), 2);

@@ -1,0 +1,174 @@
+// Every feature at each size: through the scripting API, and through the page to the painted result.
+import { pick, SINGLE_FILE } from "../tests/support/browser.mjs";
+import { figure, inBrowser, interleaved, peakMemory, printTable, times, watchLongTasks } from "./measure.mjs";
+import { PLAIN } from "./peers/server.mjs";
+import { pictureSet, picturesIn } from "./sets.mjs";
+
+const METHODS = ["best", "vocabulary", "codebook", "psnr", "histogram"];
+const QUERIES = 25;
+
+/** Runs in the page: the time until `isDone` holds, all pictures have loaded, and a frame has been drawn. */
+function installPainted() {
+  window.painted = async (isDone, start = performance.now()) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const hasLoaded = () =>
+      !document.querySelector("span.thumbnail") && [...document.images].every(({ complete }) => complete);
+    while (!(isDone() && hasLoaded())) await frame();
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now() - start;
+  };
+}
+
+/** The mean time of a search by id, over queries spread through the collection. */
+const timeSearches = (page, method) =>
+  page.evaluate(
+    async ([method, count]) => {
+      window.ids ??= (await collection.images()).map(({ id }) => id);
+      const start = performance.now();
+      for (let query = 0; query < count; query++)
+        await collection.search(ids[Math.floor((query * ids.length) / count)], { method });
+      return (performance.now() - start) / count;
+    },
+    [method, QUERIES],
+  );
+
+/** Runs in the page: flicks through the gallery, half a screen a frame, at ten places. */
+async function scrollGallery() {
+  const grid = document.querySelector(".grid");
+  longestTask();
+  for (let step = 0; step < 300; step++) {
+    grid.scrollTop = (Math.floor(step / 30) * grid.scrollHeight) / 10 + ((step % 30) * grid.clientHeight) / 2;
+    await new Promise(requestAnimationFrame);
+  }
+  return longestTask();
+}
+
+/** Runs in the page: clicks a picture and waits for the results of which it is the first. */
+function clickToResults(selector) {
+  const button = document.querySelectorAll(selector)[7];
+  const [start, { title }] = [performance.now(), button];
+  button.click();
+  return painted(() => document.querySelector(".results[aria-busy=false] .pick")?.title === title, start);
+}
+
+const measureSize = (folder, repeats) =>
+  inBrowser("about:blank", async (page, context) => {
+    const figures = {};
+    const note = async (name, measure) => {
+      figures[name] = await measure();
+      figures[`memory ${name}`] = await peakMemory(context);
+    };
+    const timed = (work, argument) =>
+      page.evaluate(
+        `(async () => { const start = performance.now(); await (${work})(${JSON.stringify(argument)}); return performance.now() - start; })()`,
+      );
+    const once = (name, work, argument) => note(name, () => timed(work, argument));
+    const often = (name, measure) => note(name, async () => (await interleaved(repeats, [measure]))[0]);
+    const visit = async (selector) => {
+      await page.goto("about:blank");
+      await page.goto(SINGLE_FILE);
+      return page.evaluate((selector) => painted(() => document.querySelector(selector), 0), selector);
+    };
+    await context.addInitScript(installPainted);
+
+    await often("Start-up, to the painted first screen", () => visit(".drop-here"));
+    await pick(page, folder);
+    await watchLongTasks(page);
+    await once("Import", async () => {
+      window.collection = await lookalike.open("bench");
+      window.marks = [];
+      longestTask();
+      await collection.add(files, { onProgress: ({ done }) => marks.push([done, performance.now()]) });
+    });
+    await note("Longest task of the page during it", () => page.evaluate(() => longestTask()));
+    await note("Its last tenth over its first tenth (a ratio)", () =>
+      page.evaluate(() => {
+        const at = (share) => marks.find(([done]) => done >= share * files.length);
+        const pace = ([from, since], [to, until]) => (until - since) / (to - from);
+        return pace(at(0.9), at(1)) / pace(marks[0], at(0.1));
+      }),
+    );
+    await once("Background indexing", () => collection.indexed());
+    await often("Reopening, to the painted gallery", () => visit(".cell img"));
+    await once("First search after that, with best", async () => {
+      window.collection = await lookalike.open("bench");
+      await collection.search(0);
+    });
+    await watchLongTasks(page);
+    await note("Longest task while scrolling", () => page.evaluate(scrollGallery));
+    await page.evaluate(() => painted(() => document.querySelectorAll(".cell .pick[title]").length > 7));
+    await note("Click in the gallery, to painted results", () => page.evaluate(clickToResults, ".cell .pick"));
+    await often("Click on a result, to painted results", () => page.evaluate(clickToResults, ".results .pick"));
+    await page.getByRole("link", { name: "Storage" }).click();
+
+    await pick(page, [picturesIn(folder)[0]]);
+    await once("Evaluation of best, all pictures as queries", () => collection.evaluate({ methods: ["best"] }));
+    await once("Evaluation of codebook", () => collection.evaluate({ methods: ["codebook"] }));
+    await once("Duplicates", () => collection.duplicates());
+    await once("The map", () => collection.map());
+    await once("Groups", () => collection.groups());
+    await often("Re-clustering", () =>
+      timed(() => collection.configure({ k: 17 - collection.status.settings.k }).then(() => collection.clusters())),
+    );
+    await once("Category search with codebook, the first time", () =>
+      collection.searchCategories([0, 1, 2], { method: "codebook" }),
+    );
+    for (const method of ["codebook", "best"]) {
+      await often(`Category search with ${method}`, () =>
+        timed((method) => collection.searchCategories([0, 1, 2], { method }), method),
+      );
+    }
+    await page.evaluate(() => collection.indexed());
+    for (const method of METHODS) {
+      await often(`Search by outside picture with ${method}`, () =>
+        timed((method) => collection.search(files[0], { method }), method),
+      );
+    }
+    const searches = await inBrowser(PLAIN, async (peer) => {
+      await pick(peer, folder);
+      await peer.evaluate(async () => {
+        window.collection = await lookalike.open("bench");
+        await collection.add(files);
+      });
+      return interleaved(repeats, [
+        () => timeSearches(peer),
+        ...METHODS.map((method) => () => timeSearches(page, method)),
+      ]);
+    });
+    await once("Backup", async () => {
+      window.backup = await collection.backup();
+    });
+    await once("Restore", () => lookalike.restore(backup, "restored"));
+    return { figures, searches };
+  });
+
+export async function features({ sizes, seed, folder, repeats }) {
+  const runs = [];
+  for (const size of sizes) runs.push(await measureSize(await pictureSet("tiny", size, seed, folder), repeats));
+  const columns = sizes.map((size) => `${figure(size)} pictures`);
+  const cell = (figures, name) => {
+    if (name.startsWith("Longest")) return figures[name] ? figure(figures[name]) : "under 50";
+    return name.includes("ratio")
+      ? figure(figures[name])
+      : `${figure(figures[name])} (${figure(figures[`memory ${name}`])} MB)`;
+  };
+  const growth = (name) =>
+    runs.length > 1 && !/Longest|ratio/.test(name) ? times(runs.at(-1).figures[name] / runs.at(-2).figures[name]) : "";
+  const names = Object.keys(runs[0].figures).filter((name) => !name.startsWith("memory"));
+  printTable(
+    "Every feature: ms, and the tab's peak memory",
+    ["Work", ...columns, "Growth over the last step"],
+    names.map((name) => [name, ...runs.map(({ figures }) => cell(figures, name)), growth(name)]),
+  );
+  const searchRow = (name, place) => [
+    name,
+    ...runs.map(
+      ({ searches }) => `${figure(searches[place])}${place ? ` (${times(searches[0] / searches[place])})` : ""}`,
+    ),
+  ];
+  printTable(
+    "Search by id for 20 results: ms, and speed beside the plain page",
+    ["Method", ...columns],
+    ["plain page", ...METHODS].map(searchRow),
+  );
+}

@@ -1,0 +1,65 @@
+// Importing, beside the plain page. Every run is a first visit in a new browser, so nothing is warm.
+import { pick, SINGLE_FILE } from "../tests/support/browser.mjs";
+import { figure, inBrowser, interleaved, printTable, times } from "./measure.mjs";
+import { PLAIN, servePeers } from "./peers/server.mjs";
+import { pictureSet, picturesIn, progressiveOf } from "./sets.mjs";
+
+/** About the time that it takes a user to pick a folder. Every page may use it to start its workers. */
+const PICKING_MILLISECONDS = 1500;
+
+const timeImport = (url, folder, waitsForIndex) => () =>
+  inBrowser(url, async (page) => {
+    await pick(page, folder);
+    await page.waitForTimeout(PICKING_MILLISECONDS);
+    return page.evaluate(async (waitsForIndex) => {
+      const collection = await lookalike.open("bench");
+      const start = performance.now();
+      const { added } = await collection.add(files);
+      if (waitsForIndex) await collection.indexed();
+      if (added === 0) throw new Error("Nothing was imported");
+      return performance.now() - start;
+    }, waitsForIndex);
+  });
+
+export async function imports({ photos, folder, seed, repeats }) {
+  const sets = {
+    "large photos": photos ?? (await pictureSet("large", 24, seed)),
+    "small photos": folder ?? (await pictureSet("small", 1000, seed)),
+  };
+  const peers = await servePeers();
+  const rows = [];
+  for (const [name, set] of Object.entries(sets)) {
+    const pages = [[SINGLE_FILE], [PLAIN], [`${PLAIN}#scaled`], [SINGLE_FILE, true], [`${peers.url}with-network.html`]];
+    const [ours, plain, scaled, indexed, onnx] = await interleaved(
+      repeats,
+      pages.map(([url, waits]) => timeImport(url, set, waits)),
+    );
+    const row = (work, own, peer, theirs) => [
+      `${work} ${picturesIn(set).length} ${name}`,
+      figure(own),
+      peer,
+      figure(theirs),
+      times(theirs / own),
+    ];
+    rows.push(row("Import", ours, "plain page", plain), row("Import", ours, "plain page, #scaled", scaled));
+    rows.push(row("Import and index", indexed, "plain page with onnxruntime-web", onnx));
+  }
+  await peers.close();
+
+  const baseline = photos ?? (await pictureSet("twelve", 12, seed));
+  const progressive = await progressiveOf(baseline);
+  if (progressive) {
+    const [slow, quick] = await interleaved(repeats, [
+      timeImport(SINGLE_FILE, progressive),
+      timeImport(SINGLE_FILE, baseline),
+    ]);
+    rows.push([
+      `Import ${picturesIn(baseline).length} progressive JPEGs`,
+      figure(slow),
+      "the same as baseline JPEGs",
+      figure(quick),
+      times(quick / slow),
+    ]);
+  } else console.log("jpegtran is not installed, so progressive JPEGs are left out.");
+  printTable("Importing", ["Work", "Lookalike (ms)", "Beside", "Its time (ms)", "Speed"], rows);
+}

@@ -1,0 +1,185 @@
+// The lab, done as a student would do it, and everything that a student hands in.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../scripts/shell.mjs";
+import { expect, test } from "../support/fixture.mjs";
+import { png, samplePng } from "../support/pictures.mjs";
+
+async function startLab(app) {
+  await app.button("Start the lab").click();
+  return (await app.page.getByText("The lab is ready").textContent()).match(/Fingerprint (\w+)/)[1];
+}
+
+test("the lab sheet's answer key is true", async ({ app }) => {
+  const { page } = app;
+  const answers = { 1: [await startLab(app)] };
+  const found = async (locator, pattern) =>
+    (await locator.filter({ hasText: pattern }).textContent()).match(pattern).slice(1);
+  const narration = page.locator(".narration");
+  const step = (key) => page.getByLabel("Step", { exact: true }).press(key);
+  const row = async (title, ...start) =>
+    (await app.table(title)).find((cells) => start.every((cell, place) => cells[place] === cell));
+
+  await app.button("blue-mug-000.png").click();
+  await expect(app.results()).toHaveCount(20);
+  answers[2] = [String(await app.results().filter({ hasText: "blue-mug" }).count())];
+  await page.getByLabel("Method").selectOption("PSNR");
+  await page.getByLabel("Clusters searched").selectOption("Its own, as in the paper");
+  answers[3] = await found(page.getByRole("status"), /Recall: (\d+)%/);
+
+  await app.go("Clusters");
+  const clusters = await app.table("Clusters");
+  answers[4] = [clusters[0][4], String(Math.max(...clusters.map((cells) => Number(cells[3]))))];
+
+  await app.go("Learn");
+  await step("ArrowRight");
+  answers[5] = await found(narration, /Iteration 1, .* J = ([\d.]+)\./);
+  await step("End");
+  answers[5].push(...(await found(narration, /J = ([\d.]+)\. K-means has ended/)));
+  await page.getByLabel("Random initial centroids").check();
+  await expect(narration).toContainText("Start");
+  await step("End");
+  answers[6] = await found(narration, /J = ([\d.]+)\. K-means has ended/);
+
+  await app.button("LBG").click();
+  await expect(narration).toContainText("one codevector");
+  await app.button("Play").click();
+  answers[7] = await found(narration, /16 codevectors\. Rebuilt at ([\d.]+) dB and ([\d.]+) bits/);
+  await page.getByLabel("Lloyd iterations").check();
+  await expect(narration).toContainText("Start");
+  answers[8] = [(await row("Quality against size", "16"))[1]];
+
+  await app.button("Why this result").click();
+  const before = await row("MSE and PSNR", "total");
+  await app.button("Choose the hit").click();
+  await app.button("blue-mug-180.png").click();
+  await expect.poll(() => row("MSE and PSNR", "total")).not.toEqual(before);
+  answers[9] = (await row("MSE and PSNR", "total")).slice(2);
+  answers[10] = (await page.locator(".aligned th").allTextContents()).slice(2).map((text) => text.split(" ").at(-1));
+
+  await app.go("Evaluate");
+  for (const distance of ["City block", "Chessboard"]) await page.getByLabel(distance).check();
+  await app.button("Run the evaluation").click();
+  const scores = await app.table("Scores (%)");
+  answers[11] = scores.filter(([run]) => run.startsWith("LBG")).map((cells) => cells[1]);
+  answers[12] = ["PSNR", "Colour histogram", "Best match"].map((name) => scores.find(([run]) => run === name)[2]);
+
+  await app.go("Papers");
+  await app.button("Run the experiment").click();
+  answers[13] = (await row("What the paper left out", "Own cluster, k = 8")).slice(3);
+  await app.button(/^Second paper/).click();
+  await app.button("Run the experiment").click();
+  answers[14] = (await row("Table IV: category search", "12", "5")).slice(2, 4);
+  await expect(page.getByText("Scaled down to fit this collection").first()).toBeVisible();
+
+  // In the key, the figures are the code spans of each numbered row.
+  const rows = [...readFileSync(join(root, "docs/lab-answers.md"), "utf8").matchAll(/^\| (\d+) \|(.*)$/gm)];
+  const key = Object.fromEntries(
+    rows.map(([, number, text]) => [number, [...text.matchAll(/`(.+?)`/g)].map(([, figure]) => figure)]),
+  );
+  expect(answers).toEqual(key);
+});
+
+test("category search gathers examples from the collection and from outside", async ({ app }) => {
+  const { page } = app;
+  await startLab(app);
+  await page.getByLabel("Filter by name").fill("blue-mug-0");
+  await page.getByRole("heading", { name: "7 pictures" }).waitFor();
+  await app.button("Select all").click();
+  await app.button("Search with these").click();
+  await app.button("Their category").click();
+  await app.choose("From a file", [join(app.folder("outside", { "teapot.png": samplePng(200) }), "teapot.png")]);
+  await expect(page.locator(".examples li")).toHaveCount(8);
+  await expect(page.getByRole("heading", { name: "The winner: blue-mug" })).toBeVisible();
+  const settings = [
+    ["Distance", "City block"],
+    ["Global codebook", "Sequential"],
+    ["Codebook size", "8"],
+    ["Method", "Best match"],
+  ];
+  for (const [label, option] of settings) {
+    const earlier = await app.table("Categories, nearest first");
+    await page.getByLabel(label, { exact: true }).selectOption(option);
+    await expect.poll(() => app.table("Categories, nearest first")).not.toEqual(earlier);
+  }
+  await expect(page.locator(".cell").first()).toContainText("blue-mug");
+});
+
+test("exports open right, and a hostile label stays text in all of them", async ({ app }) => {
+  const { page } = app;
+  const labels = ["=1+1", "<img src=x onerror=alert(1)>", 'é, "quoted"'];
+  await app.add(
+    "c",
+    app.folder("set", Object.fromEntries(Array.from({ length: 12 }, (_, seed) => [`${seed}.png`, png(seed)]))),
+  );
+  const sheet = [
+    "My labels",
+    "",
+    "File;Category",
+    ...Array.from({ length: 12 }, (_, n) => `${n}.PNG;"${labels[n % 3].replaceAll('"', '""')}"`),
+    "gone.png;x",
+  ];
+  await app.go("Categories");
+  await app.choose("Import labels", [
+    join(app.folder("sheets", { "labels.csv": Buffer.from(sheet.join("\r\n"), "latin1") }), "labels.csv"),
+  ]);
+  await expect(page.getByRole("dialog", { name: "Labelled 12 pictures." })).toBeVisible();
+  expect(await app.table("Rows that were not used")).toEqual([["16", "gone.png", "No picture has this path"]]);
+  await page.keyboard.press("Escape");
+  const exported = await app.save(app.button("Export labels"));
+  expect(exported.text).toMatch(/^\ufeff"path","label"\r\n"set\/0.png","'=1\+1"\r\n/);
+  await page.evaluate(async () => collection.label(await collection.browse(), "lost"));
+  await app.choose("Import labels", [exported.path]);
+  await expect(page.locator(".cards strong")).toHaveText([labels[1], labels[0], labels[2]]);
+
+  await app.go("Evaluate");
+  await app.button("Run the evaluation").click();
+  expect((await app.save(app.button(/^CSV of By category/))).text).toMatch(/\r\n"'=1\+1",4,[\d.]+,[\d.]+\r\n/);
+  const svg = await app.save(app.button(/^SVG of Confusion matrix/));
+  expect(
+    await page.evaluate(
+      (text) => new DOMParser().parseFromString(text, "image/svg+xml").documentElement.textContent,
+      svg.text,
+    ),
+  ).toContain("<img src=x");
+  const { bytes } = await app.save(app.button("PNG of Precision against recall"));
+  expect([bytes.subarray(1, 4).toString(), bytes.readUInt32BE(16)]).toEqual(["PNG", 1440]);
+  await page.locator(".cells rect").first().click();
+  await expect(
+    page
+      .getByRole("dialog", { name: /nearest to/ })
+      .locator(".cell")
+      .first(),
+  ).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  const fingerprint = await page.evaluate(() => collection.fingerprint());
+  const report = await app.tab(`file://${(await app.save(app.button("Save the report"))).path}`);
+  for (const text of [fingerprint, "Lookalike 0.", "codebook size 16", "Seed", labels[1]])
+    await expect(report.locator("body")).toContainText(text);
+  await expect(report.locator("img, script, link")).toHaveCount(0);
+  await expect(report.locator("svg").first()).toBeVisible();
+  await report.close();
+
+  await app.button("Search with worst query 1").click();
+  await expect(app.results()).toHaveCount(12);
+  expect((await app.save(app.button("CSV of the results"))).text.split("\r\n")).toHaveLength(14);
+});
+
+test("an evaluation can be cancelled, and a search never waits behind it", async ({ app }) => {
+  const outcome = await app.page.evaluate(async () => {
+    const [collection, controller] = [await lookalike.open("c"), new AbortController()];
+    await collection.add(await lookalike.sample());
+    const { promise: hasBegun, resolve } = Promise.withResolvers();
+    const options = { methods: ["codebook"], codebookSizes: Array(200).fill(256), signal: controller.signal };
+    const evaluation = collection.evaluate({
+      ...options,
+      onProgress: ({ stage }) => stage === "Scoring queries" && resolve(),
+    });
+    await hasBegun;
+    const hits = await collection.search(await collection.original(0), { method: "psnr" });
+    controller.abort();
+    return [hits[0].id, await evaluation.catch(({ name }) => name)];
+  });
+  expect(outcome).toEqual([0, "AbortError"]);
+});

@@ -1,0 +1,187 @@
+// The figures that the product promises, measured through the built page on real pictures.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DATA, expect, pick, test } from "../support/fixture.mjs";
+import { png, resaved } from "../support/pictures.mjs";
+
+test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
+
+const SETS = {
+  wang: { count: 1000, vocabulary: 75, best: 95.5 },
+  "coil-100": { count: 2880, vocabulary: 98.5, best: 99.5 },
+  ukbench: { count: 400, vocabulary: 95, best: 99.3 },
+};
+
+/** Of an independent NumPy statement of the method, for 10, 20, 30 and 40 objects. */
+const REFERENCE_CROSSOVER = {
+  euclidean: [85.22, 81.2, 80.08, 77.55],
+  cityblock: [85.35, 81.35, 80.21, 78.3],
+  chessboard: [81.47, 76.27, 75.44, 71.66],
+};
+/** The second paper's category search at 40 categories, with 5, 10 and 15 query pictures. */
+const PUBLISHED_RELEVANCE = { euclidean: [42.5, 57.5, 70], cityblock: [38, 46.15, 66.67], chessboard: [42, 55, 70] };
+
+const useNamesAsLabels = (page) =>
+  page.evaluate(async () => collection.configure({ labelling: await collection.suggestLabelling() }));
+
+for (const [name, { count, ...least }] of Object.entries(SETS)) {
+  test(`${name} imports whole, survives a restart, and reaches its mAP`, async ({ app }) => {
+    expect(await app.add(name, join(DATA, name))).toMatchObject({ added: count, skipped: [] });
+    await useNamesAsLabels(app.page);
+    const page = await app.restart();
+    const runs = await page.evaluate(
+      async (name) => (await lookalike.open(name)).evaluate({ rerank: [true, false] }),
+      name,
+    );
+    console.log(
+      name,
+      runs
+        .map(({ setup, map }) => `${setup.method}${setup.rerank === false ? " plain" : ""} ${map.toFixed(2)}`)
+        .join(", "),
+    );
+    for (const [method, map] of Object.entries(least)) {
+      const run = runs.find(({ setup }) => setup.method === method && setup.rerank);
+      expect(run.queries).toBe(count);
+      expect(run.map).toBeGreaterThanOrEqual(map);
+    }
+    const groups = await page.evaluate(async (name) => (await lookalike.open(name)).duplicates(), name);
+    if (name === "ukbench") expect(groups.filter(({ kind }) => kind !== "similar")).toEqual([]);
+    expect(app.requests.filter((url) => !url.endsWith("lookalike.html"))).toEqual([]);
+  });
+}
+
+test("the second paper's grid agrees with the reference, and beats the paper's category search", async ({ app }) => {
+  await app.add("coil", join(DATA, "coil-100"));
+  await useNamesAsLabels(app.page);
+  const { crossover, relevance, scaledDown } = await app.page.evaluate(() => collection.codebookExperiment());
+  expect([scaledDown, crossover.length]).toEqual([false, 12]);
+  for (const cell of crossover) {
+    expect(Math.abs(cell.crossover - REFERENCE_CROSSOVER[cell.distance][cell.categories / 10 - 1])).toBeLessThan(0.2);
+  }
+  const atForty = relevance.filter(({ categories }) => categories === 40);
+  expect(atForty).toHaveLength(18);
+  for (const cell of atForty)
+    expect(cell.relevance).toBeGreaterThan(PUBLISHED_RELEVANCE[cell.distance][cell.queries / 5 - 1]);
+});
+
+test("five pictures from outside find their COIL object", async ({ app }) => {
+  await pick(app.page, join(DATA, "coil-100"));
+  const winners = await app.page.evaluate(async () => {
+    const isHeldOut = ({ name }) => /__(20|95|150|235|310)\./.test(name);
+    const collection = await lookalike.open("coil");
+    await collection.add(files.filter((file) => !isHeldOut(file)));
+    await collection.configure({ labelling: { from: "prefix", separator: "__" } });
+    const queries = Map.groupBy(files.filter(isHeldOut), ({ name }) => name.split("__")[0]);
+    return Promise.all(
+      [...queries].map(async ([label, five]) => [
+        five.length,
+        label,
+        (await collection.searchCategories(five)).categories[0].label,
+      ]),
+    );
+  });
+  expect(winners).toHaveLength(40);
+  expect(winners).toEqual(winners.map(([, label]) => [5, label, label]));
+});
+
+test("a smaller copy of every Wang photo finds it first, and photos from outside score as well as stored ones", async ({
+  app,
+}) => {
+  const names = readdirSync(join(DATA, "wang"));
+  const copies = Object.fromEntries(names.map((name) => [name, resaved(readFileSync(join(DATA, "wang", name)), 192)]));
+  await app.add("wang", join(DATA, "wang"));
+  const [stored, outside] = await app.page.evaluate(async () => {
+    const numberOf = (path) => Number(path.match(/(\d+)\.jpg/)[1]);
+    const heldOut = files.filter(({ name }) => numberOf(name) % 10 === 0);
+    const rest = await lookalike.open("rest");
+    await rest.add(files.filter((file) => !heldOut.includes(file)));
+    const meanPrecision = async (searched) => {
+      let total = 0;
+      for (const file of heldOut) {
+        const hits = (await searched.search(file, { limit: 1000 }))
+          .map(({ path }) => numberOf(path))
+          .filter((number) => number !== numberOf(file.name));
+        const ranks = hits.flatMap((number, place) =>
+          Math.floor(number / 100) === Math.floor(numberOf(file.name) / 100) ? [place + 1] : [],
+        );
+        total += ranks.reduce((sum, rank, place) => sum + (place + 1) / rank, 0) / ranks.length;
+      }
+      return (100 * total) / heldOut.length;
+    };
+    return [await meanPrecision(collection), await meanPrecision(rest)];
+  });
+  console.log(`Every tenth Wang photo: mAP ${stored.toFixed(2)} when stored, ${outside.toFixed(2)} when held out`);
+  expect(outside).toBeGreaterThan(stored - 2);
+
+  await pick(app.page, app.folder("copies", copies));
+  const misses = await app.page.evaluate(async () => {
+    const misses = [];
+    for (const method of ["psnr", "codebook", "vocabulary", "best"]) {
+      for (const file of files) {
+        const [{ path }] = await collection.search(file, { method, limit: 1 });
+        if (path !== `wang/${file.name}`) misses.push([method, file.name, path]);
+      }
+    }
+    return misses;
+  });
+  expect(misses).toEqual([]);
+});
+
+test("camera photos import whole, and every format is read, shown, and like the browser's own rendering", async ({
+  app,
+}) => {
+  expect(await app.add("camera", join(DATA, "camera"))).toMatchObject({ added: 8, skipped: [] });
+  const { skipped } = await app.add("formats", join(DATA, "formats"));
+  expect(skipped.filter(({ path }) => !path.endsWith("hpredict_cmyk.tiff")).map(({ path }) => path)).toEqual([
+    "formats/SOURCE.txt",
+  ]);
+  const differences = await app.page.evaluate(async () => {
+    const reduced = async (blob) => {
+      const context = new OffscreenCanvas(16, 16).getContext("2d");
+      context.fillStyle = "white";
+      context.fillRect(0, 0, 16, 16);
+      context.drawImage(
+        await createImageBitmap(blob, { resizeWidth: 16, resizeHeight: 16, resizeQuality: "high" }),
+        0,
+        0,
+      );
+      return context.getImageData(0, 0, 16, 16).data;
+    };
+    const apart = (a, b) => a.reduce((sum, level, place) => sum + Math.abs(level - b[place]), 0) / (16 * 16 * 3);
+    const differences = [];
+    for (const { id, path, width } of await collection.images()) {
+      const thumbnail = await reduced(await collection.thumbnail(id));
+      const own = await reduced(await collection.original(id)).catch(() => undefined);
+      differences.push({
+        path,
+        width,
+        view: apart(thumbnail, await reduced(await collection.view(id))),
+        browser: own && apart(thumbnail, own),
+      });
+    }
+    return differences;
+  });
+  expect(differences.filter(({ browser }) => browser !== undefined).length).toBeGreaterThan(200);
+  expect(differences.filter(({ view, browser }) => view > 8 || browser > 8)).toEqual([]);
+});
+
+test("psnr and codebook agree with the NumPy reference", async ({ app }) => {
+  const reference = join(DATA, "..", "reference.py");
+  const hasNumPy = spawnSync("python3", ["-c", "import numpy, PIL"]).status === 0;
+  test.skip(!existsSync(reference) || !hasNumPy, "The reference needs Python with NumPy and Pillow");
+  const expected = (...args) => JSON.parse(spawnSync("python3", [reference, ...args], { encoding: "utf8" }).stdout);
+  const pair = ["a.png", "b.png"].map((name, seed) => join(app.folder("pair", { [name]: png(seed, 512, 512) }), name));
+  await pick(app.page, pair);
+  const { red, green, blue } = await app.page.evaluate(() => lookalike.psnr(...files));
+  expect([red, green, blue]).toEqual(expected("psnr", ...pair).map((decibels) => expect.closeTo(decibels, 3)));
+  for (const name of ["obj1__0.png", "obj17__85.png", "obj40__355.png"]) {
+    await pick(app.page, [join(DATA, "coil-100", name)]);
+    const codebook = await app.page.evaluate(() => lookalike.codebook(files[0]));
+    expect(codebook.flat()).toEqual(
+      expected("codebook", join(DATA, "coil-100", name))
+        .flat()
+        .map((level) => expect.closeTo(level, 3)),
+    );
+  }
+});

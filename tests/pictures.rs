@@ -1,0 +1,280 @@
+//! Reading files that the tests make themselves: sound ones, odd ones and broken ones.
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::io::Cursor;
+
+use image::codecs::{png::PngEncoder, webp::WebPEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, RgbImage};
+use lookalike::picture::PictureError::{self, *};
+use lookalike::picture::{Decoded, Format, MAX_FILE_BYTES, Picture, Source};
+use lookalike::picture::{decode, decode_within, inspect, prepare, screen};
+use lookalike::sample::scene;
+use moxcms::ColorProfile;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+
+fn read(file: &[u8]) -> Picture {
+    decode(file.into()).unwrap()
+}
+
+fn mean_difference(first: &Picture, second: &Picture) -> f64 {
+    assert_eq!((first.width(), first.height()), (second.width(), second.height()));
+    first.rgb().iter().zip(second.rgb()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / first.rgb().len() as f64
+}
+
+fn jpeg(picture: &Picture, set_up: impl FnOnce(&mut jpeg_encoder::Encoder<&mut Vec<u8>>)) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut file, 95);
+    set_up(&mut encoder);
+    encoder
+        .encode(picture.rgb(), picture.width() as u16, picture.height() as u16, jpeg_encoder::ColorType::Rgb)
+        .unwrap();
+    file
+}
+
+fn saved(picture: &Picture, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let image = RgbImage::from_raw(picture.width(), picture.height(), picture.rgb().to_vec()).unwrap();
+    DynamicImage::from(image).write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+/// A little-endian TIFF with `data` at offset 8. A tag with several values gives its offset there as a fourth number.
+fn tiff(data: &[u8], tags: &[&[u16]]) -> Vec<u8> {
+    let mut words = vec![tags.len() as u16];
+    for tag in tags {
+        words.extend(match **tag {
+            [id, value] => [id, 3, 1, 0, value, 0],
+            [id, first, second] => [id, 3, 2, 0, first, second],
+            [id, kind, count, offset] => [id, kind, count, 0, offset, 0],
+            _ => unreachable!(),
+        });
+    }
+    let directory: Vec<u8> = words.iter().chain(&[0, 0]).flat_map(|word| word.to_le_bytes()).collect();
+    [b"II*\0", &(8 + data.len() as u32).to_le_bytes(), data, &directory].concat()
+}
+
+/// An uncompressed TIFF of 8-bit samples.
+fn tiff_picture(data: &[u8], [width, height, samples, photometric]: [u16; 4], more: &[&[u16]]) -> Vec<u8> {
+    let (size, length) = ([[256, width], [257, height]], [279, width * height * samples]);
+    let tags: [&[u16]; 7] = [&size[0], &size[1], &[258, 8], &[262, photometric], &[273, 8], &[277, samples], &length];
+    tiff(data, &[&tags, more].concat())
+}
+
+/// The header of a HEIC or AVIF file of 2x1 pixels, with one more property.
+fn heif(brand: &[u8], kind: &[u8], content: &[u8]) -> Vec<u8> {
+    let boxed = |kind: &[u8], content: &[u8]| [&(8 + content.len() as u32).to_be_bytes(), kind, content].concat();
+    let properties = [boxed(b"ispe", &[0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1]), boxed(kind, content)].concat();
+    let links = boxed(b"ipma", &[0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 2, 1, 2]);
+    let items = [
+        vec![0; 4],
+        boxed(b"pitm", &[0, 0, 0, 0, 0, 1]),
+        boxed(b"iprp", &[boxed(b"ipco", &properties), links].concat()),
+    ];
+    [boxed(b"ftyp", &[brand, &[0; 4], b"mif1", brand].concat()), boxed(b"meta", &items.concat())].concat()
+}
+
+#[test]
+fn what_is_no_picture_is_named_from_its_first_bytes() {
+    let cases: [(&[u8], PictureError); 12] = [
+        (b"", Empty),
+        (b"BMW service history, 2019 to 2024", NotAPicture),
+        (b"%PDF-1.7 and so on", NotAPicture),
+        (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom", Video),
+        (b"\0\0\0\x14ftyp3gp4\0\0\0\x003gp4", Video),
+        (b"\0\0\0\x14ftypcrx \0\0\0\x01crx ", CameraRaw),
+        (b"II*\0\x10\0\0\0CR\x02\0", CameraRaw),
+        (b"FUJIFILMCCD-RAW 0201", CameraRaw),
+        (&tiff_picture(&[0], [1, 1, 1, 1], &[&[50706, 1]]), CameraRaw),
+        (&tiff_picture(&[0], [1, 1, 1, 1], &[&[254, 1], &[330, 60_000]]), CameraRaw),
+        (b"<?xml version='1.0'?><svg></svg>", Unsupported("SVG")),
+        (b"\xFF\x0A\0\0\0\0\0\0\0\0\0\0\0\0", Unsupported("JPEG XL")),
+    ];
+    for (head, error) in cases {
+        assert_eq!(screen(head, 4 << 30), Err(error), "{}", head.escape_ascii());
+    }
+    let file = scene(0, 8, 8).to_jpeg(80);
+    assert_eq!(screen(&file[..16], MAX_FILE_BYTES), Ok(Format::Jpeg));
+    assert_eq!(screen(&file[..16], MAX_FILE_BYTES + 1), Err(FileTooLarge));
+}
+
+#[test]
+fn the_limits_admit_phones_and_panoramas_and_refuse_from_the_header() {
+    let claiming = |width: u16, height: u16, progressive| {
+        let mut file = jpeg(&scene(0, 8, 8), |encoder| encoder.set_progressive(progressive));
+        let frame = file.windows(2).position(|pair| matches!(pair, [0xFF, 0xC0 | 0xC2])).unwrap();
+        file[frame + 5..frame + 9].copy_from_slice([height, width].map(u16::to_be_bytes).as_flattened());
+        inspect(&file).map(|header| header.memory / 1_000_000)
+    };
+    assert!(claiming(16_320, 12_240, false).unwrap() < 150);
+    assert!(claiming(16_320, 12_240, true).unwrap() > 1200, "three planes of 16-bit coefficients");
+    assert!(claiming(30_000, 4_000, false).is_ok());
+    assert_eq!(claiming(20_000, 20_000, false), Err(TooManyPixels));
+    let deep = tiff(&[], &[&[256, 17_000], &[257, 17_000], &[258, 16], &[262, 2], &[273, 8], &[277, 3], &[279, 1]]);
+    assert!(matches!(inspect(&deep), Err(TooMuchMemory { megapixels: 200..289 })));
+}
+
+#[test]
+fn lossless_formats_give_back_every_pixel() {
+    let picture = scene(1, 37, 23);
+    let as_tiff = tiff_picture(picture.rgb(), [37, 23, 3, 2], &[]);
+    for file in [picture.to_png(), saved(&picture, ImageFormat::WebP), saved(&picture, ImageFormat::Bmp), as_tiff] {
+        assert_eq!(read(&file), picture);
+    }
+}
+
+#[test]
+fn every_orientation_is_undone_in_every_format_that_has_one() {
+    // The stored picture is 0 1 2 over 3 4 5.
+    let upright: [&[u8]; 8] = [b"012345", b"210543", b"543210", b"345012", b"031425", b"304152", b"524130", b"251403"];
+    let stored = Picture::from_fn(24, 16, |x, y| [40 * (x / 8 + y / 8 * 3) as u8; 3]);
+    for (orientation, cells) in (1..).zip(upright) {
+        let across = if orientation < 5 { 3 } else { 2 };
+        let cell = |x, y| [40 * (cells[(x / 8 + y / 8 * across) as usize] - b'0'); 3];
+        let expected = Picture::from_fn(8 * across, 48 / across, cell);
+        let exif = tiff(&[], &[&[274, orientation]]);
+        fn write(mut encoder: impl ImageEncoder, picture: &Picture, exif: &[u8]) {
+            encoder.set_exif_metadata(exif.to_vec()).unwrap();
+            encoder.write_image(picture.rgb(), 24, 16, ExtendedColorType::Rgb8).unwrap();
+        }
+        let (mut png, mut webp) = (Vec::new(), Vec::new());
+        write(PngEncoder::new(&mut png), &stored, &exif);
+        write(WebPEncoder::new_lossless(&mut webp), &stored, &exif);
+        let as_jpeg = jpeg(&stored, |encoder| encoder.add_exif_metadata(&exif).unwrap());
+        for file in [png, webp, as_jpeg, tiff_picture(stored.rgb(), [24, 16, 3, 2], &[&[274, orientation]])] {
+            assert!(mean_difference(&read(&file), &expected) < 1.0, "orientation {orientation}");
+            assert_eq!(inspect(&file).unwrap().width, expected.width());
+        }
+    }
+}
+
+#[test]
+fn transparency_is_laid_on_white() {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png).write_image(&[0, 0, 0, 0, 255, 0, 55, 51], 2, 1, ExtendedColorType::Rgba8).unwrap();
+    let straight = tiff_picture(&[0, 0, 0, 0, 255, 0, 55, 51], [2, 1, 4, 2], &[&[338, 2]]);
+    let premultiplied = tiff_picture(&[0, 0, 0, 0, 51, 0, 11, 51], [2, 1, 4, 2], &[&[338, 1]]);
+    for file in [png, straight, premultiplied] {
+        assert_eq!(read(&file).pixels(), [[255, 255, 255], [255, 204, 215]]);
+    }
+}
+
+#[test]
+fn a_palette_tiff_shows_its_colours() {
+    // Two pixels of one bit and a byte of padding; then two reds, two greens and two blues of 16 bits.
+    let data = [0b1000_0000, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6];
+    let file = tiff(&data, &[&[256, 2], &[257, 1], &[258, 1], &[262, 3], &[273, 8], &[279, 1], &[320, 3, 6, 10]]);
+    assert_eq!(read(&file).pixels(), [[2, 4, 6], [1, 3, 5]]);
+}
+
+#[test]
+fn a_wide_profile_is_converted_and_an_srgb_one_changes_nothing() {
+    let tagged = |picture: &Picture, profile: ColorProfile| {
+        jpeg(picture, |encoder| encoder.add_icc_profile(&profile.encode().unwrap()).unwrap())
+    };
+    let picture = scene(2, 40, 30);
+    assert_eq!(read(&tagged(&picture, ColorProfile::new_srgb())), read(&jpeg(&picture, |_| ())));
+    // In Display P3, sRGB's pure red is (234, 51, 35).
+    let red = read(&tagged(&Picture::from_fn(8, 8, |_, _| [234, 51, 35]), ColorProfile::new_display_p3()));
+    assert!(matches!(red.pixel(4, 4), [252..=255, 0..12, 0..12]), "{:?}", red.pixel(4, 4));
+}
+
+#[test]
+fn heic_pixels_get_the_containers_colours_and_avif_pixels_are_left_alone() {
+    let decoded = Some(Decoded { width: 2, height: 1, rgba: &[234, 51, 35, 255, 0, 0, 0, 0] });
+    let icc = [b"prof".to_vec(), ColorProfile::new_display_p3().encode().unwrap()].concat();
+    for colour in [&icc[..], b"nclx\0\x0C\0\x0D\0\x06\x80"] {
+        let prepared = prepare(Source { bytes: &heif(b"heic", b"colr", colour), decoded }).unwrap();
+        assert!(matches!(prepared.picture.pixels(), [[252..=255, 0..12, 0..12], [255, 255, 255]]));
+        assert_eq!(read(&prepared.working_copy.unwrap()), prepared.picture);
+        assert_eq!(
+            decode(Source { bytes: &heif(b"avif", b"colr", colour), decoded }).unwrap().pixel(0, 0),
+            [234, 51, 35]
+        );
+    }
+    let turned = inspect(&heif(b"heic", b"irot", &[3])).unwrap();
+    assert_eq!((turned.format, turned.width, turned.height), (Format::Heic, 1, 2));
+}
+
+#[test]
+fn a_large_photo_becomes_a_small_jpeg_that_shows_the_same() {
+    let photo = scene(3, 3203, 1001);
+    for progressive in [false, true] {
+        let file = jpeg(&photo, |encoder| encoder.set_progressive(progressive));
+        let prepared = prepare(file[..].into()).unwrap();
+        assert_eq!((prepared.width, prepared.height, prepared.damaged, prepared.thumbnail), (3203, 1001, false, None));
+        assert_eq!(read(&prepared.working_copy.unwrap()), prepared.picture);
+        assert!(mean_difference(&prepared.picture, &photo.stretched(401, 126)) < 4.0);
+        assert!(mean_difference(&decode_within(file[..].into(), 1000).unwrap(), &photo.shrunk(1000)) < 2.0);
+    }
+}
+
+#[test]
+fn a_small_file_is_its_own_working_copy_and_if_ordinary_its_own_thumbnail() {
+    let sideways = tiff(&[], &[&[274, 6]]);
+    let cases = [
+        (scene(4, 512, 300).to_jpeg(80), false),
+        (scene(4, 767, 300).to_jpeg(80), true),
+        (scene(4, 512, 300).to_png(), true),
+        (jpeg(&scene(4, 300, 200), |encoder| encoder.add_exif_metadata(&sideways).unwrap()), true),
+    ];
+    for (file, needs_thumbnail) in cases {
+        let prepared = prepare(file[..].into()).unwrap();
+        assert_eq!((prepared.working_copy, prepared.picture), (None, read(&file)));
+        let thumbnail = prepared.thumbnail.map(|file| read(&file));
+        assert_eq!(thumbnail.map(|picture| picture.width().max(picture.height())), needs_thumbnail.then_some(256));
+    }
+}
+
+#[test]
+fn only_a_jpeg_that_lacks_data_is_damaged() {
+    for (width, progressive) in [(200, false), (200, true), (3200, false), (3200, true)] {
+        let file = jpeg(&scene(5, width, 64), |encoder| encoder.set_progressive(progressive));
+        let (whole, length) = (prepare(file[..].into()).unwrap(), file.len());
+        assert!(!whole.damaged);
+        for harmless in [file[..length - 2].to_vec(), [&file[..], b"a motion photo's video"].concat()] {
+            assert!(prepare(harmless[..].into()).unwrap() == whole, "{width} {progressive}");
+        }
+        for cut in [file[..length / 2].to_vec(), [&file[..length / 2], &vec![0; length]].concat()] {
+            assert!(prepare(cut[..].into()).unwrap().damaged, "{width} {progressive}");
+        }
+        assert_eq!(prepare(file[..100].into()), Err(Damaged));
+    }
+}
+
+fn files_of_every_kind() -> Vec<Vec<u8>> {
+    let picture = scene(6, 24, 16);
+    let profile = ColorProfile::new_adobe_rgb().encode().unwrap();
+    let mut files = [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp]
+        .map(|to| saved(&picture, to))
+        .to_vec();
+    files.push(jpeg(&picture, |encoder| encoder.add_icc_profile(&profile).unwrap()));
+    files.push(jpeg(&scene(6, 3100, 8), |encoder| encoder.set_progressive(true)));
+    files.push(tiff_picture(scene(6, 4, 3).rgb(), [4, 3, 3, 2], &[&[274, 6]]));
+    files.push(heif(b"heic", b"colr", b"nclx\0\x0C\0\x0D\0\x06\x80"));
+    files
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_cut_or_corrupted_file_is_refused_or_gives_a_true_working_copy(
+        cut in prop::option::of(any::<Index>()),
+        changes in prop::collection::vec(any::<(Index, u8)>(), 0..4),
+    ) {
+        for mut file in files_of_every_kind() {
+            changes.iter().for_each(|(place, byte)| *place.get_mut(&mut file) = *byte);
+            file.truncate(cut.map_or(usize::MAX, |cut| cut.index(file.len())));
+            // A changed size may be allowed, but would make the test slow.
+            if inspect(&file).is_ok_and(|header| header.memory > 50_000_000) {
+                continue;
+            }
+            let source = Source { bytes: &file, decoded: Some(Decoded { width: 2, height: 1, rgba: &[200; 8] }) };
+            if let Ok(prepared) = prepare(source) {
+                prop_assert!(read(prepared.working_copy.as_ref().unwrap_or(&file)) == prepared.picture);
+            }
+        }
+    }
+}
