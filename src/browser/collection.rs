@@ -24,6 +24,14 @@ impl Sighting {
     }
 }
 
+/// The places of `paths`, in the order in which a collection lists them.
+#[wasm_bindgen(js_name = listingOrder)]
+pub fn listing_order(paths: Vec<String>) -> Vec<u32> {
+    let mut places: Vec<u32> = (0..paths.len() as u32).collect();
+    places.sort_by_cached_key(|place| collection::path::natural_key(&paths[*place as usize]));
+    places
+}
+
 /// The fate of some arrivals.
 #[derive(Serialize, Tsify)]
 pub struct Admission {

@@ -100,6 +100,16 @@ pub(super) fn size_within((width, height): (u32, u32), longest: u32) -> (u32, u3
 
 /// Antialiased bilinear resampling of a `part` of opaque pixels of type `P`.
 pub(super) fn resample<P: PixelTrait>(samples: &[u8], from: (u32, u32), part: [f32; 4], to: (u32, u32)) -> Vec<u8> {
+    if to.1 <= from.1 || to.0 == from.0 {
+        return resize::<P>(samples, from, part, to);
+    }
+    // The resizer changes the height first. Changing the width is far slower, so do that while there are fewer rows.
+    let ([left, top, right, bottom], between) = (part, (to.0, from.1));
+    let widened = resize::<P>(samples, from, [left, 0.0, right, 1.0], between);
+    resize::<P>(&widened, between, [0.0, top, 1.0, bottom], to)
+}
+
+fn resize<P: PixelTrait>(samples: &[u8], from: (u32, u32), part: [f32; 4], to: (u32, u32)) -> Vec<u8> {
     let mut resampled = vec![0; to.0 as usize * to.1 as usize * P::size()];
     let source = TypedImageRef::<P>::from_buffer(from.0, from.1, samples).expect("sizes agree");
     let mut target = TypedImage::<P>::from_buffer(to.0, to.1, &mut resampled).expect("sizes agree");

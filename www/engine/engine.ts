@@ -8,6 +8,7 @@ import { importFiles, type PickedFile } from "./importing.ts";
 import type { Library } from "./library.ts";
 import { type Operations, operations } from "./operations.ts";
 import { inLanes } from "./pool.ts";
+import { endRehearsal, noteIdle } from "./rehearsal.ts";
 import { type Destination, restore } from "./restoring.ts";
 import { bulk, express, runOnPicture } from "./workers.ts";
 
@@ -41,6 +42,7 @@ function services(catalogue: Catalogue) {
     kmeans: (_: Job, points: Float32Array, dimensions: number, centroids: Float32Array) =>
       express.run((worker) => worker.kmeans(points, dimensions, centroids)),
     sample({ signal, report }: Job): Promise<File[]> {
+      endRehearsal();
       const paths = samplePaths();
       return inLanes(paths.entries(), bulk.capacity, async ([index, path]) => {
         signal.throwIfAborted();
@@ -57,6 +59,7 @@ function collectionServices(catalogue: Catalogue) {
     ...operations,
     /** Imports files. A backup among them fills this collection if it is empty, and else becomes a new one. */
     async add(library: Library, job: Job, files: PickedFile[], keepOriginals: boolean) {
+      endRehearsal();
       const { backups, ...outcome } = await importFiles(library, job, files, keepOriginals);
       for (const { path, blob } of outcome.stopped ? [] : backups) {
         const to = { name: library.core.count() === 0 ? library.name : undefined, temporary: library.temporary };
@@ -106,6 +109,7 @@ export function serveEngine(port: MessagePort): void {
     async call(number, handle, name, given) {
       const controller = new AbortController();
       running.set(number, controller);
+      noteIdle(false);
       const library = handle === undefined ? undefined : catalogue.libraries.get(handle);
       const signal = library ? AbortSignal.any([controller.signal, library.signal]) : controller.signal;
       const job = { signal, report: reporter(number) };
@@ -122,6 +126,7 @@ export function serveEngine(port: MessagePort): void {
       } finally {
         running.delete(number);
         staged.delete(number);
+        noteIdle(running.size === 0);
       }
     },
     cancel: (job) => running.get(job)?.abort(),

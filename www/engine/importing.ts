@@ -1,6 +1,6 @@
 // Adding files, and the files inside ZIP archives, to a collection.
 import type { AddResult } from "../api/types.ts";
-import type { ArchiveEntry } from "../generated/lookalike.js";
+import { type ArchiveEntry, listingOrder } from "../generated/lookalike.js";
 import type { Ready } from "../tasks/describing.ts";
 import type { Source } from "../tasks/reading.ts";
 import { type Job, messageOf, nameOf } from "../workers/protocol.ts";
@@ -55,7 +55,11 @@ class Import {
 
   async add(picked: PickedFile[]): Promise<void> {
     const { core, descriptors } = this.library;
-    const files = picked.filter(({ path }) => !LITTER.test(path));
+    // In the gallery's order, what is on show stays put while the rest arrives.
+    const files = Array.from(
+      listingOrder(picked.map(({ path }) => path)),
+      (place) => picked[place] as PickedFile,
+    ).filter(({ path }) => !LITTER.test(path));
     this.total += files.length;
     const recipe = await descriptors.recipe(core.kinds().quick);
     using seen = core.sighting(files.map(({ path }) => path));

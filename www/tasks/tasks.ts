@@ -88,6 +88,11 @@ export const tasks = {
     return handOver(pixels.png());
   },
 
+  scene(width: number, height: number): Blob {
+    using pixels = core.Pixels.scene(0, width, height);
+    return new Blob([pixels.jpeg(85)]);
+  },
+
   buildGraph(method: core.Method, descriptors: Gathered, report: ((fraction: number) => unknown) | undefined): Bytes {
     using index = indexOf(method, descriptors, report);
     return handOver(index.bytes());
