@@ -32,12 +32,12 @@ const timeSearches = (page, method) =>
     [method, QUERIES],
   );
 
-/** Runs in the page: flicks through the gallery, half a screen a frame, at ten places. */
-async function scrollGallery() {
+/** Runs in the page: scrolls the gallery by a share of the screen each frame, at ten places. */
+async function scrollGallery(share) {
   const grid = document.querySelector(".grid");
   longestTask();
   for (let step = 0; step < 300; step++) {
-    grid.scrollTop = (Math.floor(step / 30) * grid.scrollHeight) / 10 + ((step % 30) * grid.clientHeight) / 2;
+    grid.scrollTop = (Math.floor(step / 30) * grid.scrollHeight) / 10 + (step % 30) * grid.clientHeight * share;
     await new Promise(requestAnimationFrame);
   }
   return longestTask();
@@ -81,11 +81,11 @@ const measureSize = (folder, repeats) =>
       await collection.add(files, { onProgress: ({ done }) => marks.push([done, performance.now()]) });
     });
     await note("Longest task of the page during it", () => page.evaluate(() => longestTask()));
-    await note("Its last tenth over its first tenth (a ratio)", () =>
+    await note("Time of its last quarter over its first (a ratio)", () =>
       page.evaluate(() => {
         const at = (share) => marks.find(([done]) => done >= share * files.length);
         const pace = ([from, since], [to, until]) => (until - since) / (to - from);
-        return pace(at(0.9), at(1)) / pace(marks[0], at(0.1));
+        return pace(at(0.75), at(1)) / pace(marks[0], at(0.25));
       }),
     );
     await once("Background indexing", () => collection.indexed());
@@ -95,7 +95,8 @@ const measureSize = (folder, repeats) =>
       await collection.search(0);
     });
     await watchLongTasks(page);
-    await note("Longest task while scrolling", () => page.evaluate(scrollGallery));
+    await note("Longest task while flicking through the gallery", () => page.evaluate(scrollGallery, 1 / 2));
+    await note("Longest task while scrolling it", () => page.evaluate(scrollGallery, 1 / 16));
     await page.evaluate(() => painted(() => document.querySelectorAll(".cell .pick[title]").length > 7));
     await note("Click in the gallery, to painted results", () => page.evaluate(clickToResults, ".cell .pick"));
     await often("Click on a result, to painted results", () => page.evaluate(clickToResults, ".results .pick"));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use wide::{f32x4, i16x8, i32x4, u8x16};
+use wide::{f32x4, i16x8, i32x4, u8x16, u16x8};
 
 /// How two vectors of equal length are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -100,16 +100,22 @@ fn fold_differences(
     across(total)
 }
 
+/// The absolute differences of the even bytes, and of the odd ones. `wide`'s own widening is not SIMD in wasm.
+#[inline(always)]
+pub fn byte_differences(a: &[u8; 16], b: &[u8; 16]) -> [i16x8; 2] {
+    let (a, b) = (u8x16::from(*a), u8x16::from(*b));
+    let pairs: u16x8 = bytemuck::cast(a.saturating_sub(b) | b.saturating_sub(a));
+    bytemuck::cast([pairs & u16x8::splat(0xff), pairs >> 8_u32])
+}
+
 /// The sum of squared differences of at most 32,768 bytes, which keeps it inside 31 bits.
 #[inline]
 pub fn squared_bytes(a: &[u8], b: &[u8]) -> u32 {
     let ((a_runs, a_tail), (b_runs, b_tail)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
     let mut total = i32x4::ZERO;
     for (x, y) in a_runs.iter().zip(b_runs) {
-        let (x, y) = (u8x16::from(*x), u8x16::from(*y));
-        let difference = x.max(y) - x.min(y);
-        let (low, high) = (i16x8::from_u8x16_low(difference), i16x8::from_u8x16_high(difference));
-        total += low.dot(low) + high.dot(high);
+        let [even, odd] = byte_differences(x, y);
+        total += even.dot(even) + odd.dot(odd);
     }
     total.reduce_add() as u32 + a_tail.iter().zip(b_tail).map(|(x, y)| u32::from(x.abs_diff(*y)).pow(2)).sum::<u32>()
 }

@@ -166,21 +166,18 @@ impl Collection {
         ranks
     }
 
-    /// For `psnr`, the slots to visit, nearest cluster first. Without `probes` that only makes the bound bite sooner.
+    /// For `psnr` with `probes`, the slots of the nearest clusters. Without, all slots are visited in turn: that streams
+    /// through memory, which gains more than starting with the near clusters would.
     fn probe(&self, index: &MethodIndex, request: &Request) -> Result<Option<Vec<u32>>, CollectionError> {
-        let table = match (self.cluster_table(), request.probes) {
-            _ if request.method != Method::Psnr => return Ok(None),
-            (Err(_), None) => return Ok(None),
-            (_, None) if request.exhaustive => return Ok(None),
-            (table, _) => table?,
-        };
+        let (Method::Psnr, Some(probes)) = (request.method, request.probes) else { return Ok(None) };
+        let table = self.cluster_table()?;
         let order = self.records.order();
         let feature = |picture: &QueryPicture| match picture.id {
             Some(id) => Some(table.features[order.position(id) as usize]),
             None => picture.row.as_ref()?.last_chunk::<8>().map(|bytes| bytemuck::cast(*bytes)),
         };
         let features: Vec<Feature> = request.like.iter().filter_map(feature).collect();
-        let positions = table.probe(&features, request.probes.map_or(usize::MAX, |probes| probes.get() as usize));
+        let positions = table.probe(&features, probes.get() as usize);
         Ok(Some(positions.filter_map(|position| index.slot(order.ids[position as usize])).collect()))
     }
 }

@@ -12,7 +12,8 @@ const SIMD_PROBE = [
   0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
 ];
 const UPDATE = "Use Chrome or Edge 116, Firefox 124, Safari 17.4, or anything newer.";
-const FILES_PER_MESSAGE = 250;
+/** Posting a file makes the page wait for the disk. */
+const FILES_PER_MESSAGE = 40;
 
 async function compileCore(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object") {

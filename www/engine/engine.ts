@@ -94,7 +94,7 @@ export function serveEngine(port: MessagePort): void {
   type Table = Record<string, (...args: never[]) => unknown>;
   const [general, ofCollection]: [Table, Table] = [services(catalogue), collectionServices(catalogue)];
   const running = new Map<number, AbortController>();
-  const staged = new Map<number, PickedFile[][]>();
+  const staged = new Map<number, PickedFile[]>();
 
   function reporter(job: number): Job["report"] {
     let last = 0;
@@ -113,7 +113,7 @@ export function serveEngine(port: MessagePort): void {
       const library = handle === undefined ? undefined : catalogue.libraries.get(handle);
       const signal = library ? AbortSignal.any([controller.signal, library.signal]) : controller.signal;
       const job = { signal, report: reporter(number) };
-      const args = staged.has(number) ? [staged.get(number)?.flat(), ...given.slice(1)] : given;
+      const args = staged.has(number) ? [staged.get(number), ...given.slice(1)] : given;
       try {
         signal.throwIfAborted();
         const service = (library ? ofCollection : general)[name] as (...args: unknown[]) => unknown;
@@ -130,7 +130,7 @@ export function serveEngine(port: MessagePort): void {
       }
     },
     cancel: (job) => running.get(job)?.abort(),
-    stage: (job, files) => void staged.set(job, [...(staged.get(job) ?? []), files]),
+    stage: (job, files) => void (staged.get(job)?.push(...files) ?? staged.set(job, files)),
   };
   expose(engine, port);
   bulk.start();

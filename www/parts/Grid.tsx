@@ -37,7 +37,7 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
   const width = useWidth(scroller);
   const columns = Math.max(1, Math.floor(width / (width < 600 ? 104 : 150)));
   const height = Math.max(60, Math.floor(width / columns)) + CAPTION_HEIGHT;
-  const rows = useVirtualRows(scroller, width ? Math.ceil(ids.length / columns) : 0, height);
+  const [rows, isFlying] = useVirtualRows(scroller, width ? Math.ceil(ids.length / columns) : 0, height);
   const shown = rows.getVirtualItems();
   const [first, last] = [
     (shown[0]?.index ?? 0) * columns,
@@ -95,28 +95,30 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
           onFocus={() => setCursor(place)}
           onClick={(event) => (isSelecting(event) ? toggle(event) : onPick(id))}
         >
-          <Thumbnail id={id} />
+          <Thumbnail id={id} isPassing={isFlying} />
         </button>
         <span class="caption">
           {image?.damaged && <span class="badge">damaged</span>} {image && name}
         </span>
-        <span class="corners">
-          {selection && (
+        {!isFlying && (
+          <span class="corners">
+            {selection && (
+              <IconButton
+                icon="check"
+                label={`Select ${name}`}
+                pressed={isSelected}
+                tabIndex={tabIndex}
+                onClick={toggle}
+              />
+            )}
             <IconButton
-              icon="check"
-              label={`Select ${name}`}
-              pressed={isSelected}
+              icon="expand"
+              label={`Open ${name} at full size`}
               tabIndex={tabIndex}
-              onClick={toggle}
-            />
-          )}
-          <IconButton
-            icon="expand"
-            label={`Open ${name} at full size`}
-            tabIndex={tabIndex}
-            onClick={() => openViewer(collection, ids, place)}
-          />
-        </span>
+              onClick={() => openViewer(collection, ids, place)}
+            />{" "}
+          </span>
+        )}{" "}
       </div>
     );
   };

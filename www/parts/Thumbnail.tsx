@@ -3,7 +3,7 @@ import { lookalike } from "../api/lookalike.ts";
 import type { Collection, Id } from "../api/types.ts";
 import { collection } from "../shell/state.ts";
 
-const THUMBNAILS_KEPT = 1500;
+const THUMBNAILS_KEPT = 800;
 
 interface Link {
   url?: string;
@@ -34,11 +34,12 @@ function linkTo(id: Id): Link {
   return link;
 }
 
-export function Thumbnail({ id, alt = "" }: { id: Id; alt?: string }) {
-  const link = useMemo(() => linkTo(id), [id]);
+/** A thumbnail that is only passing through the view is not fetched. */
+export function Thumbnail({ id, alt = "", isPassing = false }: { id: Id; alt?: string; isPassing?: boolean }) {
+  const link = useMemo(() => (isPassing && !links.has(id) ? undefined : linkTo(id)), [id, isPassing]);
   const [, setLoaded] = useState<Link>();
-  useLayoutEffect(() => void (link.url ?? link.loaded.then(() => setLoaded(link))), [link]);
-  return link.url ? (
+  useLayoutEffect(() => void (link?.url ?? link?.loaded.then(() => setLoaded(link))), [link]);
+  return link?.url ? (
     <img class="thumbnail" src={link.url} alt={alt} draggable={false} decoding="async" />
   ) : (
     <span class="thumbnail" />

@@ -10,10 +10,11 @@ mod reductions;
 pub use cluster_table::{ClusterTable, Feature, fitted_points, is_near_base};
 pub use reductions::{REDUCTION_BYTES, Reductions, reduction};
 
+use crate::distance::byte_differences;
 use crate::picture::Picture;
 use serde::Serialize;
 use tsify::Tsify;
-use wide::{i16x8, u8x16, u16x8, u32x4};
+use wide::u32x4;
 
 /// The side at which pictures meet the base image.
 pub const SIDE: u32 = 512;
@@ -66,20 +67,17 @@ pub fn mse(a: &Picture, b: &Picture) -> [f64; 3] {
         let mut lanes = [[u32x4::ZERO; 4]; 3];
         for (x, y) in a_runs.iter().zip(b_runs) {
             for ((sums, x), y) in lanes.iter_mut().zip(x.as_chunks().0).zip(y.as_chunks().0) {
-                let (x, y) = (u8x16::from(*x), u8x16::from(*y));
-                let difference = x.max(y) - x.min(y);
-                for (half, wide) in
-                    [i16x8::from_u8x16_low(difference), i16x8::from_u8x16_high(difference)].into_iter().enumerate()
-                {
-                    let pairs: u32x4 = bytemuck::cast(bytemuck::cast::<_, u16x8>(wide * wide));
-                    sums[2 * half] += pairs & u32x4::splat(0xffff);
-                    sums[2 * half + 1] += pairs >> 16;
+                for (sums, differences) in sums.chunks_exact_mut(2).zip(byte_differences(x, y)) {
+                    let pairs: u32x4 = bytemuck::cast(differences * differences);
+                    sums[0] += pairs & u32x4::splat(0xffff);
+                    sums[1] += pairs >> 16;
                 }
             }
         }
         for (vector, sums) in lanes.as_flattened().iter().enumerate() {
             for (lane, sum) in sums.to_array().into_iter().enumerate() {
-                totals[(vector / 2 * 8 + lane * 2 + vector % 2) % 3] += u64::from(sum);
+                let byte = vector / 4 * 16 + lane * 4 + [0, 2, 1, 3][vector % 4];
+                totals[byte % 3] += u64::from(sum);
             }
         }
         for (index, (x, y)) in a_tail.iter().zip(b_tail).enumerate() {
