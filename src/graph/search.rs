@@ -7,7 +7,7 @@ use crate::matrix::add_scaled;
 
 /// A copy's miniature differs from the example's by at most this mean squared error, in grey levels.
 const COPY_ERROR: f32 = 2.0;
-/// And its cosine is at least this share of the best, as a miniature shows neither colour nor detail.
+/// And its cosine is at least this share of the best other picture's, as a miniature shows neither colour nor detail.
 const COPY_COSINE_SHARE: f32 = 0.7;
 /// Copies score more than this, and no other picture does.
 const COPY_SCORE: f32 = 0.9;
@@ -87,7 +87,10 @@ impl Index {
                 }
                 if let Some(&(slot, cosine)) = nearest.first().filter(|nearest| nearest.1 > 0.0) {
                     leaders.push((slot, cosine.min(COPY_SCORE)));
-                    leaders.extend(self.copies(&miniature, &cosines, cosine * COPY_COSINE_SHARE));
+                    let is_other = |slot: u32| !matches!(example, Example::Stored(own) if own == slot);
+                    let best_other =
+                        nearest.iter().find(|near| is_other(near.0) && near.1 > 0.0).map_or(cosine, |near| near.1);
+                    leaders.extend(self.copies(&miniature, &cosines, best_other * COPY_COSINE_SHARE));
                 }
             }
         }

@@ -73,7 +73,7 @@ test("the lab sheet's answer key is true", async ({ app }) => {
   await expect(page.getByText("Scaled down to fit this collection").first()).toBeVisible();
 
   // In the key, the figures are the code spans of each numbered row.
-  const rows = [...readFileSync(join(root, "docs/lab-answers.md"), "utf8").matchAll(/^\| (\d+) \|(.*)$/gm)];
+  const rows = [...readFileSync(join(root, "docs/lab-answers.md"), "utf8").matchAll(/^\| (\d+) +\|(.*)$/gm)];
   const key = Object.fromEntries(
     rows.map(([, number, text]) => [number, [...text.matchAll(/`(.+?)`/g)].map(([, figure]) => figure)]),
   );

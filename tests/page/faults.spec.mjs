@@ -127,6 +127,8 @@ test("a full quota is foreseen, stops the import cleanly, and working copies sti
   await page.evaluate(async () => (await lookalike.open("c")).indexed());
 
   await page.evaluate(() => lookalike.delete("c"));
+  // Chromium frees the space only once the Blobs that were read above have been collected.
+  await page.reload();
   await page.evaluate(() => {
     navigator.storage.estimate = async () => ({ usage: 0, quota: 30e6 });
   });

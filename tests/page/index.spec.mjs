@@ -185,6 +185,8 @@ test("every figure is the same in Firefox, which also restores Chromium's backup
     expect(JSON.parse(await page.evaluate(call(true)))).toEqual(inChromium);
     const zip = `new Blob([Uint8Array.from(atob("${readFileSync(backup.path, "base64")}"), (letter) => letter.charCodeAt(0))])`;
     expect(await page.evaluate(`lookalike.restore(${zip}, "restored").then(${searchAll})`)).toEqual(results);
+    const unkept = `lookalike.restore(${zip}, "unkept", { temporary: true })`;
+    expect(await page.evaluate(`${unkept}.then(${searchAll})`)).toEqual(results);
     await page.reload();
     await page.waitForSelector(".cell img");
   } finally {

@@ -51,6 +51,7 @@ test("the keyboard alone leads from the first screen to a search", async ({ app 
   await page.keyboard.press("End");
   const last = page.locator('[data-place="287"] .pick');
   await expect(last).toBeFocused();
+  await expect(last).toHaveAttribute("title");
   const name = await last.getAttribute("title");
   await page.keyboard.press("Enter");
   await expect(app.results().first().getByTitle(name, { exact: true })).toBeVisible();

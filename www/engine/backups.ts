@@ -4,7 +4,7 @@ import { type BackupPicture, type Manifest, readManifest } from "../generated/lo
 import type { Source } from "../tasks/reading.ts";
 import { type Job, messageOf } from "../workers/protocol.ts";
 import { baseKey } from "./descriptors.ts";
-import { filesOf, inArchive, isManifest, MANIFEST } from "./importing.ts";
+import { filesOf, inArchive, isManifest, listArchive, MANIFEST } from "./importing.ts";
 import type { Library } from "./library.ts";
 import { chunks, inLanes, withOwnWorker } from "./pool.ts";
 import { batches, prepareEach } from "./preparing.ts";
@@ -60,9 +60,9 @@ const damaged = (cause: string) => new Error(`The backup is damaged: ${cause}`);
 
 /** Reads all of a backup before anything is written, so that a damaged one changes nothing. */
 export async function checkBackup(archive: Blob, { signal, report }: Job): Promise<CheckedBackup> {
-  const entries = await bulk
-    .run((worker) => worker.listArchive(archive))
-    .catch((error) => Promise.reject(new Error(`This is not a backup, or it is damaged. ${messageOf(error)}`)));
+  const entries = await listArchive(archive).catch((error) =>
+    Promise.reject(new Error(`This is not a backup, or it is damaged. ${messageOf(error)}`)),
+  );
   const manifestEntry = entries.find(isManifest);
   if (!manifestEntry) throw new Error(`This is not a Lookalike backup: it has no ${MANIFEST}`);
   // A backup that was unpacked and zipped again has gained a folder.

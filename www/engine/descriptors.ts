@@ -101,7 +101,7 @@ export class Descriptors {
       const spans = pictures.map(([, parts]) => parts.workingCopy);
       const rows = await bulk.run(async (worker) => {
         signal.throwIfAborted();
-        return worker.describePacked(pack.blob, spans, recipe);
+        return worker.describePacked(pack.blob.slice(spans[0]?.[0], spans.at(-1)?.[1]), spans, recipe);
       }, PATIENCE_SECONDS);
       advance(rows.length);
       return pictures.map(([id], place): [Id, Uint8Array] => [id, rows[place] as Uint8Array]);

@@ -6,7 +6,7 @@ import {
   type Id,
   type Likenesses,
 } from "../generated/lookalike.js";
-import type { Span } from "../tasks/describing.ts";
+
 import type { Job } from "../workers/protocol.ts";
 import type { Library } from "./library.ts";
 import { chunks, inLanes, withOwnWorker } from "./pool.ts";
@@ -21,15 +21,13 @@ async function compare(library: Library, job: Job): Promise<Likenesses> {
   const signatures = await descriptors.gather(core.distinct(), [core.kinds().signature], job);
   job.report({ stage: "Looking for candidates", done: 0, total: 1 });
   const [similar, candidates] = await withOwnWorker(job.signal, (worker) => worker.suspects(graph, signatures));
-  const place = async (id: Id): Promise<[Id, [Blob, Span]]> => {
-    const [pack, { workingCopy }] = await packs.locate(id);
-    return [id, [pack, workingCopy]];
-  };
+  const withCopy = async (id: Id) => [id, await packs.workingCopy(id)] as const;
   let done = 0;
   const verified = await inLanes(chunks(candidates, PAIRS_PER_TASK), bulk.capacity, async (pairs) => {
     job.signal.throwIfAborted();
-    const places = new Map(await Promise.all(pairs.flatMap(({ first, second }) => [place(first), place(second)])));
-    const copies = await bulk.run((worker) => worker.verifyCopies(pairs, places), PATIENCE_SECONDS);
+    const ids = new Set(pairs.flatMap(({ first, second }) => [first, second]));
+    const workingCopies = new Map(await Promise.all([...ids].map(withCopy)));
+    const copies = await bulk.run((worker) => worker.verifyCopies(pairs, workingCopies), PATIENCE_SECONDS);
     done += pairs.length;
     job.report({ stage: "Comparing pixels", done, total: candidates.length });
     return copies;

@@ -31,6 +31,12 @@ export const inArchive = (archive: Blob, entry: ArchiveEntry) => ({
 });
 export const isManifest = ({ path }: ArchiveEntry) => path.split("/").slice(0, 2).at(-1) === MANIFEST;
 
+export async function listArchive(archive: Blob): Promise<ArchiveEntry[]> {
+  // Firefox never delivers a slice from the middle of a large Blob that is still arriving from another thread.
+  if (navigator.userAgent.includes("Firefox")) await archive.stream().pipeTo(new WritableStream());
+  return bulk.run((worker) => worker.listArchive(archive));
+}
+
 /** The files to keep of a prepared picture. A small picture is its own working copy, and so is always kept. */
 export function filesOf(ready: Ready, source: Blob, keepOriginal: boolean): Omit<Incoming, "record"> {
   const workingCopy = (ready.workingCopy ?? ready.original) as Incoming["workingCopy"];
@@ -97,9 +103,7 @@ class Import {
 
   private async addArchive(archive: PickedFile): Promise<void> {
     const { path, blob } = archive;
-    const entries = await bulk
-      .run((worker) => worker.listArchive(blob))
-      .catch((error) => this.skip(path, messageOf(error)));
+    const entries = await listArchive(blob).catch((error) => this.skip(path, messageOf(error)));
     if (!entries) return;
     if (entries.some(isManifest)) return void this.outcome.backups.push(archive);
     // An archive found inside a folder stays in its files' paths, so that they name nothing else on the disk.

@@ -75,6 +75,8 @@ export class Library {
     this.otherTabs?.close();
     this.announce();
     this.core.clear();
+    this.packs.clear();
+    this.unsaved.clear();
   }
 
   status(): Status {

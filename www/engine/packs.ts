@@ -49,6 +49,11 @@ export class Packs {
     this.open.delete(segment);
   }
 
+  /** A deleted pack takes up the disk for as long as its Blob is held. */
+  clear(): void {
+    this.open.clear();
+  }
+
   of(segment: number): Promise<Pack | undefined> {
     const pack = this.open.get(segment) ?? this.library.readOne<Pack>(packKey(segment));
     this.open.delete(segment);

@@ -27,11 +27,13 @@ export function DropTarget() {
       addEventListener(type, listener, { signal: listening.signal });
     const zoneOf = ({ target }: Event) =>
       target instanceof Element ? target.closest<HTMLElement>("[data-zone]")?.dataset.zone : undefined;
-    on("dragover", (event) => {
+    const hover = (event: DragEvent) => {
       if (!hasFiles(event)) return;
       event.preventDefault();
       setZone(zoneOf(event) ?? "");
-    });
+    };
+    on("dragenter", hover);
+    on("dragover", hover);
     on("dragleave", (event) => event.relatedTarget || setZone(undefined));
     on("drop", (event) => {
       event.preventDefault();

@@ -96,10 +96,10 @@ export async function prepareAll(arrivals: Arrival[], recipe: Recipe, allowance:
   );
 }
 
-/** The descriptors of the working copies at `spans` of a pack, which follow one another. */
-export async function describePacked(pack: Blob, spans: Span[], recipe: Recipe): Promise<Bytes[]> {
+/** The descriptors of the working copies at `spans` of a pack. `run` is the pack from the first to the last of them. */
+export async function describePacked(run: Blob, spans: Span[], recipe: Recipe): Promise<Bytes[]> {
   const [first] = spans[0] ?? [0];
-  const bytes = await bytesOf(pack.slice(first, spans.at(-1)?.[1]));
+  const bytes = await bytesOf(run);
   return withDescriber(recipe, (describer) =>
     spans.map(([start, end]) => {
       using pixels = decodeWorkingCopy(bytes.subarray(start - first, end - first));

@@ -1,7 +1,7 @@
 // Everything that a pool worker can be asked to do.
 import { transfer } from "comlink";
 import * as core from "../generated/lookalike.js";
-import { describePacked, describeQuery, prepareAll, type Span } from "./describing.ts";
+import { describePacked, describeQuery, prepareAll } from "./describing.ts";
 import { type Gathered, toRows } from "./gathered.ts";
 import { type Bytes, bytesOf, decodeWorkingCopy, type Source, withFile, workingPixels } from "./reading.ts";
 
@@ -114,9 +114,9 @@ export const tasks = {
     return index.suspects(rows);
   },
 
-  async verifyCopies(candidates: core.Candidate[], places: Map<core.Id, [Blob, Span]>): Promise<core.Candidate[]> {
-    const decoding = [...places].map(
-      async ([id, [pack, span]]) => [id, decodeWorkingCopy(await bytesOf(pack.slice(...span)))] as const,
+  async verifyCopies(candidates: core.Candidate[], workingCopies: Map<core.Id, Blob>): Promise<core.Candidate[]> {
+    const decoding = [...workingCopies].map(
+      async ([id, blob]) => [id, decodeWorkingCopy(await bytesOf(blob))] as const,
     );
     const pictures = new Map(await Promise.all(decoding));
     const copies = candidates.filter(({ first, second, alignment }) => {

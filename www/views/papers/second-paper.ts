@@ -78,6 +78,7 @@ function relevanceTable(experiment: CodebookExperiment, distance: Distance): Tab
       ...(experiment.scaledDown ? ["Published for"] : []),
     ],
     rows,
+    isWide: true,
   };
 }
 
