@@ -152,6 +152,11 @@ fn a_saved_screenshot_or_flat_colour_joins_only_its_own_original() {
 }
 
 #[test]
+fn blank_pictures_are_no_copies() {
+    assert_eq!(groups(&[(); 2].map(|()| Picture::from_fn(90, 60, |_, _| [255; 3]))), [0, 1]);
+}
+
+#[test]
 fn the_next_shot_of_a_burst_is_no_copy() {
     let view = scene(7, 440, 340);
     let shot = |shift: u32| Picture::from_fn(400, 300, |x, y| view.pixel(x + shift, y + shift / 2));

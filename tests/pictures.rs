@@ -278,3 +278,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_second_page_or_frame_is_noticed() {
+    let picture = scene(1, 40, 30);
+    for count in [1, 2] {
+        let (mut tiff, mut gif) = (Cursor::new(Vec::new()), Vec::new());
+        let mut pages = tiff::encoder::TiffEncoder::new(&mut tiff).unwrap();
+        let mut frames = image::codecs::gif::GifEncoder::new(&mut gif);
+        for _ in 0..count {
+            pages.write_image::<tiff::encoder::colortype::RGB8>(40, 30, picture.rgb()).unwrap();
+            frames.encode(picture.rgb(), 40, 30, ExtendedColorType::Rgb8).unwrap();
+        }
+        drop(frames);
+        for file in [tiff.into_inner(), gif] {
+            assert_eq!(prepare(file[..].into()).unwrap().has_more_frames, count == 2);
+        }
+    }
+}
+
+#[test]
+fn a_tiff_with_the_lowest_bits_first_is_read() {
+    let (picture, mut file) = (scene(1, 40, 30), Cursor::new(Vec::new()));
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    let mut page = encoder.new_image::<tiff::encoder::colortype::RGB8>(40, 30).unwrap();
+    page.encoder().write_tag(tiff::tags::Tag::FillOrder, 2u16).unwrap();
+    page.write_data(&picture.rgb().iter().map(|byte| byte.reverse_bits()).collect::<Vec<_>>()).unwrap();
+    assert_eq!(read(file.get_ref()), picture);
+}

@@ -129,6 +129,12 @@ impl Core {
         Sighting(collection::Sighting::new(&self.0.records, paths))
     }
 
+    /// The edits that record which files that import no longer finds.
+    #[wasm_bindgen(unchecked_return_type = "[Id, Edit][]")]
+    pub fn absences(&self, sighting: &Sighting) -> Outcome<JsValue> {
+        to_js(&sighting.0.absences(&self.0.records))
+    }
+
     /// Decides which `arrivals` are new.
     #[wasm_bindgen(unchecked_return_type = "Admission")]
     pub fn admit(

@@ -2,9 +2,10 @@
 
 use super::collection::Core;
 use super::{Outcome, from_js, to_js};
+use crate::collection::deletion::deletion_list;
 use crate::collection::duplicates::{self, Likenesses};
 use crate::collection::path::folded;
-use crate::collection::{Categories, CollectionError, Id, Labelling, NO_CATEGORY, Record};
+use crate::collection::{Absence, Categories, CollectionError, Id, Labelling, NO_CATEGORY, Record};
 use crate::picture::Format;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -30,6 +31,9 @@ pub struct ImageInfo<'a> {
     hash: &'a str,
     /// Whether the file is cut short.
     damaged: bool,
+    /// Set if its path may name no file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    absence: Option<Absence>,
     /// Whether the original is stored, or only the working copy.
     has_original: bool,
 }
@@ -59,8 +63,8 @@ impl Core {
     fn info<'a>(&self, record: &'a Record) -> ImageInfo<'a> {
         let Record { id, ref path, ref hash, width, height, size, modified, format, damaged, has_original, .. } =
             *record;
-        let label = self.0.records.label(record);
-        ImageInfo { id, path, label, width, height, size, modified, format, hash, damaged, has_original }
+        let (label, absence) = (self.0.records.label(record), record.absence);
+        ImageInfo { id, path, label, width, height, size, modified, format, hash, damaged, absence, has_original }
     }
 
     /// One picture. Fails if there is no such picture.
@@ -126,6 +130,6 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "Likenesses")] likenesses: JsValue,
     ) -> Outcome<JsValue> {
         let groups = duplicates::groups(&self.0.records, &from_js::<Likenesses>(likenesses)?);
-        to_js(&(&groups, duplicates::deletion_list(&self.0.records, &groups)))
+        to_js(&(&groups, deletion_list(&self.0.records, &groups)))
     }
 }

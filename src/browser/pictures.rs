@@ -34,6 +34,7 @@ pub struct Preparation {
     width: u32,
     height: u32,
     damaged: bool,
+    has_more_frames: bool,
     #[serde(with = "serde_bytes")]
     #[tsify(type = "Uint8Array<ArrayBuffer> | undefined")]
     working_copy: Option<Vec<u8>>,
@@ -95,9 +96,9 @@ impl PictureFile {
     /// What an import keeps of it, and the pixels of its working copy.
     #[wasm_bindgen(unchecked_return_type = "[Preparation, Pixels]")]
     pub fn prepare(&self) -> Outcome<js_sys::Array> {
-        let picture::Prepared { format, width, height, damaged, working_copy, thumbnail, picture } =
+        let picture::Prepared { format, width, height, damaged, has_more_frames, working_copy, thumbnail, picture } =
             picture::prepare(self.source())?;
-        let preparation = Preparation { format, width, height, damaged, working_copy, thumbnail };
+        let preparation = Preparation { format, width, height, damaged, has_more_frames, working_copy, thumbnail };
         Ok(js_sys::Array::of2(&to_js(&preparation)?, &Pixels(picture).into()))
     }
 }

@@ -1,8 +1,8 @@
 //! Whether a file is a new picture, or one that the collection has already seen.
 
 use super::path::{endings, file_name, overlap};
-use super::{Record, Records};
-use std::collections::HashMap;
+use super::{Absence, Edit, Id, Record, Records};
+use std::collections::{HashMap, HashSet};
 
 /// The files that one import was given.
 pub struct Sighting {
@@ -25,6 +25,31 @@ impl Sighting {
     /// A file at `path` with one of these hashes need not be decoded, which makes resuming quick.
     pub fn known_hashes(&self, path: &str) -> &[String] {
         self.paths.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The edits that mark each picture whose folder was given without it, and unmark those that are back.
+    pub fn absences(&self, records: &Records) -> Vec<(Id, Edit)> {
+        fn folders(path: &str) -> impl Iterator<Item = &str> {
+            endings(path).filter_map(|ending| Some(ending.split_once('/')?.0))
+        }
+        let given = || self.paths.keys().map(String::as_str);
+        let tops: HashSet<&str> = given().filter_map(|path| folders(path).next()).collect();
+        let all_folders: HashSet<&str> = given().flat_map(folders).collect();
+        let all_endings: HashSet<&str> = given().flat_map(endings).collect();
+        let absence = |record: &Record| {
+            let path = record.path.as_str();
+            let was_looked_for = folders(path).any(|folder| tops.contains(folder))
+                || folders(path).next().is_some_and(|top| all_folders.contains(top));
+            let is_found = self.includes(record) || all_endings.contains(path);
+            match record.absence {
+                _ if was_looked_for && self.paths.contains_key(path) => None,
+                None if was_looked_for && !is_found => Some(Absence::Missing),
+                unchanged => unchanged,
+            }
+        };
+        let changed =
+            records.live().map(|record| (record, absence(record))).filter(|(record, now)| record.absence != *now);
+        changed.map(|(record, absence)| (record.id, Edit::Locate { absence })).collect()
     }
 
     /// Whether the file that `known` came from is itself among this import's, perhaps under a shorter path.

@@ -1,9 +1,6 @@
-//! Groups of duplicates, and the list of files that are safe to delete.
-//!
-//! People delete what the list names. So a path is withheld whenever it may be a kept picture's own file.
+//! Groups of duplicates, and which of each to keep.
 
-use super::path::{endings, file_name, folded};
-use super::{Id, Record, Records, Verdict};
+use super::{Absence, Id, Record, Records, Verdict};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -41,25 +38,17 @@ pub struct Likenesses {
     pub similar: Vec<(Id, Id)>,
 }
 
-/// The outcome of a review.
-#[derive(Debug, Default, PartialEq, Serialize, Tsify)]
-pub struct DeletionList {
-    /// Paths whose files can go.
-    pub paths: Vec<String>,
-    /// Discarded pictures whose path may be a kept picture's own file.
-    pub withheld: Vec<Id>,
-}
-
 /// One record for each content, in order.
 pub fn distinct(records: &Records) -> Vec<Id> {
     let mut seen = HashSet::new();
     records.live().filter(|record| seen.insert(&record.hash)).map(|record| record.id).collect()
 }
 
-/// Sorts the best picture to keep first: whole, then most pixels, then largest, then oldest.
+/// Sorts the best picture to keep first: a file, then whole, then most pixels, then largest, then oldest.
 fn merit(record: &Record) -> impl Ord + use<'_> {
     let pixels = u64::from(record.width) * u64::from(record.height);
     (
+        record.absence == Some(Absence::Unfiled),
         record.damaged,
         Reverse(pixels),
         Reverse(record.size),
@@ -78,7 +67,8 @@ fn dismissed(group: &[&Record]) -> bool {
 fn families<'a>(records: &'a Records, copies: &[(Id, Id)]) -> Vec<Vec<&'a Record>> {
     let mut links: HashMap<&str, Vec<&str>> = HashMap::new();
     for (a, b) in copies.iter().filter_map(|(a, b)| records.get(*a).zip(records.get(*b))) {
-        if !dismissed(&[a, b]) {
+        // Only first frames were compared.
+        if !(a.has_more_frames || b.has_more_frames || dismissed(&[a, b])) {
             links.entry(&a.hash).or_default().push(&b.hash);
             links.entry(&b.hash).or_default().push(&a.hash);
         }
@@ -178,38 +168,4 @@ fn discarded(groups: &[(DuplicateKind, Vec<&Record>)]) -> HashSet<Id> {
         }
     }
     discarded
-}
-
-/// Whether two pictures of one group may be one file, moved, renamed or edited between two imports.
-fn may_be_one_file(a: &Record, b: &Record) -> bool {
-    let untouched = a.hash == b.hash && a.modified == b.modified;
-    let edited = a.hash != b.hash && folded(file_name(&a.path)) == folded(file_name(&b.path));
-    a.sighting != b.sighting && (untouched || edited)
-}
-
-/// The paths of the discarded pictures of `groups`, less any that may be a kept picture's own file.
-pub fn deletion_list(records: &Records, groups: &[DuplicateGroup]) -> DeletionList {
-    let discarded: HashSet<Id> = groups.iter().flat_map(|group| &group.discard).copied().collect();
-    let mut doubtful: HashSet<Id> = HashSet::new();
-    for group in groups {
-        let (going, kept): (Vec<&Record>, Vec<&Record>) =
-            group.ids.iter().filter_map(|id| records.get(*id)).partition(|record| discarded.contains(&record.id));
-        doubtful.extend(going.iter().filter(|a| kept.iter().any(|b| may_be_one_file(a, b))).map(|record| record.id));
-    }
-    // A path that is, ends with, or is an ending of any kept picture's path could name that picture.
-    let kept: HashSet<String> =
-        records.live().filter(|r| !discarded.contains(&r.id)).map(|r| folded(&r.path)).collect();
-    let kept_endings: HashSet<&str> = kept.iter().flat_map(|path| endings(path)).collect();
-    let (mut list, mut listed) = (DeletionList::default(), HashSet::new());
-    for record in records.live().filter(|record| discarded.contains(&record.id)) {
-        let path = folded(&record.path);
-        let ambiguous = kept_endings.contains(path.as_str()) || endings(&path).any(|ending| kept.contains(ending));
-        // A line break in a name would make two paths of one.
-        if ambiguous || doubtful.contains(&record.id) || path.contains(['\n', '\r']) {
-            list.withheld.push(record.id);
-        } else if listed.insert(&record.path) {
-            list.paths.push(record.path.clone());
-        }
-    }
-    list
 }

@@ -3,6 +3,7 @@
 mod admission;
 mod category_search;
 mod clusters;
+pub mod deletion;
 pub mod duplicates;
 mod index;
 mod labelling;
@@ -18,7 +19,7 @@ pub use clusters::{Cluster, ClusterReport};
 pub use index::MethodIndex;
 pub use labelling::{Categories, Labelling, NO_CATEGORY};
 pub use query::{Found, Hit, QueryPicture, Request};
-pub use record::{Edit, Id, Record, Verdict, content_hash};
+pub use record::{Absence, Edit, Id, Record, Verdict, content_hash};
 pub use records::{Order, Records};
 pub use settings::{BaseImage, ClusterCount, Settings};
 

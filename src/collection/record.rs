@@ -18,6 +18,16 @@ pub enum Verdict {
     Discard,
 }
 
+/// Why a picture's path may name no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Absence {
+    /// It was pasted, or came out of a ZIP.
+    Unfiled,
+    /// Its folder was added again, and it was not there.
+    Missing,
+}
+
 /// One picture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", rename = "PictureRecord")]
@@ -41,10 +51,16 @@ pub struct Record {
     pub format: Format,
     /// Whether the file is cut short.
     pub damaged: bool,
+    /// Whether the file is an animation or has several pages, of which only the first was read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_more_frames: bool,
     /// Whether the original is stored, or only the working copy.
     pub has_original: bool,
     /// Records with the same number were seen side by side, and so are different files.
     pub sighting: u32,
+    /// Set if its path may name no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absence: Option<Absence>,
     /// A label that the user gave. An empty one means no category.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -83,6 +99,11 @@ pub enum Edit {
     Dismiss { number: u32 },
     /// Forgets every "not a duplicate".
     Reconsider,
+    /// Notes that its file is gone or, without an absence, that it is there.
+    Locate {
+        #[tsify(optional)]
+        absence: Option<Absence>,
+    },
     /// Hides it.
     Remove { time: f64 },
     /// Undoes a removal.
@@ -99,6 +120,7 @@ impl Record {
                 self.verdict = None;
             }
             Edit::Reconsider => self.dismissals.clear(),
+            Edit::Locate { absence } => self.absence = *absence,
             Edit::Remove { time } => self.removed = Some(*time),
             Edit::BringBack => self.removed = None,
         }

@@ -52,7 +52,11 @@ impl Pair<'_> {
         let rough = self.overlaps(&alignment, ROUGH_SIDE);
         if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
             let [first, second] = rough.each_ref().map(mean_colour);
-            return Some(is_same_colour(first, second) && self.keeps_proportions(&uncropped) && edge_on_edge());
+            // White drawings on transparency all turn blank, and nothing is left to compare.
+            let is_blank = first == [u8::MAX; 3];
+            return Some(
+                !is_blank && is_same_colour(first, second) && self.keeps_proportions(&uncropped) && edge_on_edge(),
+            );
         }
         // Most look-alikes end here, which saves aligning them.
         if self.have_one_size() && alignment.overhang() < LEAST_CROP / 2.0 {

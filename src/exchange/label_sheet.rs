@@ -4,14 +4,30 @@
 //! title, other columns or their order do not matter.
 
 use super::spreadsheet;
-use crate::collection::path::{endings, folded, stem};
+use crate::collection::path::{endings, file_name, folded, stem};
 use crate::collection::{Id, Records};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use tsify::Tsify;
 
+// In both lists, the surer headings come first.
 const LABEL_HEADINGS: [&str; 8] = ["label", "labels", "category", "categories", "class", "classes", "tag", "group"];
-const PATH_HEADINGS: [&str; 8] = ["path", "file", "filename", "file name", "name", "image", "picture", "photo"];
+const PATH_HEADINGS: [&str; 14] = [
+    "path",
+    "filepath",
+    "file",
+    "filename",
+    "image",
+    "imagename",
+    "imageid",
+    "img",
+    "picture",
+    "photo",
+    "name",
+    "photoid",
+    "fileid",
+    "id",
+];
 
 /// Why a sheet gives no labels.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,6 +70,8 @@ struct Names<'a> {
     whole: HashMap<String, Vec<Id>>,
     partial: HashMap<String, Vec<Id>>,
     stems: HashMap<String, Vec<Id>>,
+    /// For a sheet made where the folders had other names.
+    ignores_folders: bool,
 }
 
 impl<'a> Names<'a> {
@@ -73,7 +91,7 @@ impl<'a> Names<'a> {
     fn by_path(&self, cell: &str) -> Option<&Vec<Id>> {
         self.exact.get(cell).or_else(|| {
             let path = folded(cell);
-            let path = path.trim_start_matches("./");
+            let path = if self.ignores_folders { file_name(&path) } else { path.trim_start_matches("./") };
             let longer = || endings(path).find_map(|ending| self.whole.get(ending));
             self.whole.get(path).or_else(|| self.partial.get(path)).or_else(longer)
         })
@@ -90,22 +108,36 @@ fn cell(row: &Row, column: usize) -> &str {
     row.1.get(column).map_or("", String::as_str)
 }
 
-/// The column that names most pictures, with how well it does. Numbers used as labels may look like bare names.
-fn path_column(rows: &[Row], names: &Names) -> Option<(usize, (usize, usize))> {
-    let mut columns: BTreeMap<usize, (usize, std::collections::HashSet<&str>)> = BTreeMap::new();
+/// How surely `cell` is one of `headings`, from 1 up; 0 if it is none.
+fn sureness(headings: &[&str], cell: &str) -> usize {
+    let word = cell.to_lowercase().replace([' ', '_', '-'], "");
+    headings.iter().position(|heading| *heading == word).map_or(0, |place| headings.len() - place)
+}
+
+/// The column that names the pictures, with how well it does. Row numbers and labels may look like bare names.
+fn path_column(rows: &[Row], names: &Names) -> Option<(usize, [usize; 3])> {
+    let mut columns: BTreeMap<usize, (usize, usize, HashSet<&str>)> = BTreeMap::new();
     for (column, cell) in rows.iter().flat_map(|(_, cells)| cells.iter().enumerate()) {
+        let (paths, heading, different) = columns.entry(column).or_default();
         if !names.find(cell).is_empty() {
-            let (paths, different) = columns.entry(column).or_default();
             *paths += usize::from(names.by_path(cell).is_some());
             different.insert(cell);
+        } else if different.is_empty() {
+            *heading = sureness(&PATH_HEADINGS, cell).max(*heading);
         }
     }
-    let merits = columns.into_iter().rev().map(|(column, (paths, different))| (column, (paths, different.len())));
+    let naming = columns.into_iter().rev().filter(|(_, (.., different))| !different.is_empty());
+    let merits = naming.map(|(column, (paths, heading, different))| (column, [paths, heading, different.len()]));
     merits.max_by_key(|(_, merit)| *merit)
 }
 
-fn is_heading(headings: &[&str], cell: &str) -> bool {
-    headings.contains(&cell.to_lowercase().as_str())
+/// The rows under the separator that names the pictures best, and the column that does.
+fn best_reading(text: &str, names: &Names) -> Option<(Vec<Row>, usize)> {
+    let readings = b" |\t;,".iter().filter_map(|separator| {
+        let rows = spreadsheet::read(text, *separator);
+        path_column(&rows, names).map(|(column, merit)| (rows, column, merit))
+    });
+    readings.max_by_key(|(_, _, merit)| *merit).map(|(rows, column, _)| (rows, column))
 }
 
 /// Reads the labels in `bytes` for the pictures of `records`.
@@ -114,16 +146,20 @@ pub fn read(bytes: &[u8], records: &Records) -> Result<LabelSheet, LabelSheetErr
     if text.contains('\0') {
         return Err(LabelSheetError::NotText);
     }
-    let names = Names::new(records);
-    let readings = b" |\t;,".iter().filter_map(|separator| {
-        let rows = spreadsheet::read(&text, *separator);
-        path_column(&rows, &names).map(|(column, merit)| (rows, column, merit))
+    let mut names = Names::new(records);
+    let reading = best_reading(&text, &names).or_else(|| {
+        names.ignores_folders = true;
+        best_reading(&text, &names)
     });
-    let (rows, paths, _) = readings.max_by_key(|(_, _, merit)| *merit).ok_or(LabelSheetError::NoPaths)?;
+    let (rows, paths) = reading.ok_or(LabelSheetError::NoPaths)?;
     let first_match = rows.iter().position(|row| !names.find(cell(row, paths)).is_empty()).unwrap_or(0);
-    let heads_labels =
-        |row: &Row| (0..row.1.len()).find(|at| *at != paths && is_heading(&LABEL_HEADINGS, cell(row, *at)));
-    let is_header = |row: &Row| heads_labels(row).is_some() || is_heading(&PATH_HEADINGS, cell(row, paths));
+    let heads_labels = |row: &Row| {
+        let others = (0..row.1.len()).rev().filter(|at| *at != paths);
+        let headed =
+            others.map(|at| (at, sureness(&LABEL_HEADINGS, cell(row, at)))).filter(|(_, sureness)| *sureness > 0);
+        headed.max_by_key(|(_, sureness)| *sureness).map(|(at, _)| at)
+    };
+    let is_header = |row: &Row| heads_labels(row).is_some() || sureness(&PATH_HEADINGS, cell(row, paths)) > 0;
     let header = rows[..first_match].iter().rposition(is_header);
     let body = &rows[header.map_or(0, |header| header + 1)..];
     let labels = header.and_then(|header| heads_labels(&rows[header])).or_else(|| {

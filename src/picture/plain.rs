@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::metadata::Orientation;
-use image::{ImageDecoder, ImageError};
+use image::{AnimationDecoder, ImageDecoder, ImageError};
 
 use super::colour::{Channels, Profile};
 use super::header::Outline;
@@ -62,7 +62,18 @@ pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError>
         3 => (Channels::Rgb, samples),
         _ => (Channels::Rgb, flatten::<4>(samples)),
     };
-    Ok(Raster { profile, orientation, damaged, ..Raster::new(width, height, channels, samples) })
+    let has_more_frames = is_animated(bytes, format);
+    Ok(Raster { profile, orientation, damaged, has_more_frames, ..Raster::new(width, height, channels, samples) })
+}
+
+fn is_animated(bytes: &[u8], format: Format) -> bool {
+    let file = Cursor::new(bytes);
+    match format {
+        Format::Webp => WebPDecoder::new(file).is_ok_and(|decoder| decoder.has_animation()),
+        Format::Gif => GifDecoder::new(file).is_ok_and(|decoder| decoder.into_frames().nth(1).is_some()),
+        Format::Png => PngDecoder::new(file).and_then(|decoder| decoder.is_apng()).unwrap_or(false),
+        _ => false,
+    }
 }
 
 fn narrow_in_place(samples: &mut Vec<u8>) {

@@ -1,5 +1,6 @@
 //! What an import makes of a file: its working copy and its thumbnail.
 
+use super::raster::Raster;
 use super::{Format, Picture, PictureError, Source, decode, inspect};
 
 /// An original whose longer side is under this is its own working copy.
@@ -28,6 +29,8 @@ pub struct Prepared {
     pub height: u32,
     /// Whether part of the picture is missing, as in a file cut short.
     pub damaged: bool,
+    /// Whether the file is an animation, or has several pages.
+    pub has_more_frames: bool,
     /// A JPEG or PNG file, or `None` if the original is its own working copy.
     pub working_copy: Option<Vec<u8>>,
     /// A JPEG file, or `None` if the working copy is a JPEG that serves as the thumbnail.
@@ -46,15 +49,24 @@ pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
 
     if width.max(height) >= SMALL_SIDE {
         let raster = source.read(format, LEAST_DECODED_SIDE)?;
-        let damaged = raster.damaged;
+        let Raster { damaged, has_more_frames, .. } = raster;
         let file = raster.into_picture(WORKING_SIDE).to_jpeg(WORKING_QUALITY);
         // Descriptors made now and descriptors made later from the stored file must agree.
         let picture = decode(file.as_slice().into())?;
-        return Ok(Prepared { format, width, height, damaged, working_copy: Some(file), thumbnail: None, picture });
+        return Ok(Prepared {
+            format,
+            width,
+            height,
+            damaged,
+            has_more_frames,
+            working_copy: Some(file),
+            thumbnail: None,
+            picture,
+        });
     }
 
     let raster = source.read(format, u32::MAX)?;
-    let damaged = raster.damaged;
+    let Raster { damaged, has_more_frames, .. } = raster;
     let is_own_thumbnail = raster.is_ordinary_jpeg
         && raster.needs_no_correction()
         && width.max(height) <= WORKING_SIDE
@@ -63,5 +75,5 @@ pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
     let working_copy = outside_decoded.map(|_| picture.to_png());
     let quality = if width.max(height) <= TINY_SIDE { TINY_QUALITY } else { THUMBNAIL_QUALITY };
     let thumbnail = (!is_own_thumbnail).then(|| picture.shrunk(THUMBNAIL_SIDE).to_jpeg(quality));
-    Ok(Prepared { format, width, height, damaged, working_copy, thumbnail, picture })
+    Ok(Prepared { format, width, height, damaged, has_more_frames, working_copy, thumbnail, picture })
 }

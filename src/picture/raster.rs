@@ -19,6 +19,8 @@ pub(super) struct Raster {
     pub profile: Option<Profile>,
     pub orientation: Orientation,
     pub damaged: bool,
+    /// Whether the file has more frames or pages than this one.
+    pub has_more_frames: bool,
     /// Whether the file is a JPEG of a flavour that every browser shows.
     pub is_ordinary_jpeg: bool,
 }
@@ -36,6 +38,7 @@ impl Raster {
             profile: None,
             orientation,
             damaged: false,
+            has_more_frames: false,
             is_ordinary_jpeg: false,
         }
     }

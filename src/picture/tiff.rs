@@ -15,14 +15,16 @@ use super::tiff_directory::{Directory, PHOTOMETRIC};
 
 const PALETTE: usize = 3;
 
-/// The file, with a palette picture passed off as grey: the `tiff` crate refuses the one and reads the other.
-struct PaletteAsGrey<'a> {
+/// The file in a form that the `tiff` crate reads: a palette picture is passed off as grey, and a fax's bits are turned.
+struct Adapted<'a> {
     file: Cursor<&'a [u8]>,
     /// Where the byte that says "palette" lies.
     palette_at: Option<u64>,
+    /// Whether what is read now has the lowest bit of each byte first.
+    is_reversed: bool,
 }
 
-impl Read for PaletteAsGrey<'_> {
+impl Read for Adapted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         const BLACK_IS_ZERO: u8 = 1;
         let offset = self.palette_at.and_then(|at| at.checked_sub(self.file.position()));
@@ -30,11 +32,14 @@ impl Read for PaletteAsGrey<'_> {
         if let Some(offset) = offset.filter(|&offset| offset < length as u64) {
             buffer[offset as usize] = BLACK_IS_ZERO;
         }
+        if self.is_reversed {
+            buffer[..length].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
+        }
         Ok(length)
     }
 }
 
-impl Seek for PaletteAsGrey<'_> {
+impl Seek for Adapted<'_> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.file.seek(position)
     }
@@ -55,7 +60,7 @@ impl From<TiffError> for PictureError {
 
 /// A decoder that has read the first directory.
 struct Tiff<'a> {
-    decoder: Decoder<PaletteAsGrey<'a>>,
+    decoder: Decoder<Adapted<'a>>,
     width: u32,
     height: u32,
     colour: ColorType,
@@ -72,7 +77,8 @@ impl<'a> Tiff<'a> {
         let mut limits = Limits::default();
         // A picture may be one strip; its size has been checked by then.
         limits.intermediate_buffer_size = bytes.len();
-        let mut decoder = Decoder::new(PaletteAsGrey { file: Cursor::new(bytes), palette_at })?.with_limits(limits);
+        let mut decoder =
+            Decoder::new(Adapted { file: Cursor::new(bytes), palette_at, is_reversed: false })?.with_limits(limits);
         let ((width, height), colour) = (decoder.dimensions()?, decoder.colortype()?);
         let orientation = decoder.get_tag_unsigned(Tag::Orientation).ok().and_then(Orientation::from_exif);
         let orientation = orientation.unwrap_or(Orientation::NoTransforms);
@@ -134,6 +140,7 @@ pub(super) fn outline(bytes: &[u8]) -> Result<Outline, PictureError> {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
     const PREMULTIPLIED: u16 = 1;
+    const LOWEST_BIT_FIRST: u16 = 2;
     let mut tiff = Tiff::open(bytes)?;
     let (stored, layout) = (tiff.channels()?, tiff.decoder.image_buffer_layout()?);
     let (bits, per_pixel) = (usize::from(tiff.colour.bit_depth()), usize::from(tiff.colour.num_samples()));
@@ -145,7 +152,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
         return Err(PictureError::Unsupported("TIFF in tiled planes"));
     }
     let mut samples = Samples { bytes: vec![0; layout.complete_len], layout, bits, per_pixel };
+    tiff.decoder.inner().is_reversed = tiff.decoder.get_tag_unsigned(Tag::FillOrder).ok() == Some(LOWEST_BIT_FIRST);
     tiff.decoder.read_image_bytes(&mut samples.bytes)?;
+    tiff.decoder.inner().is_reversed = false;
 
     let palette = if tiff.has_palette { Some(tiff.palette()?) } else { None };
     let extra = tiff.decoder.get_tag_u16_vec(Tag::ExtraSamples).ok().and_then(|kinds| kinds.first().copied());
@@ -175,7 +184,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
         }
     }
     let profile = tiff.decoder.get_tag_u8_vec(Tag::IccProfile).ok().map(Profile::Icc);
-    Ok(Raster { profile, orientation: tiff.orientation, ..Raster::new(tiff.width, tiff.height, channels, flat) })
+    let (orientation, has_more_frames) = (tiff.orientation, tiff.decoder.more_images());
+    Ok(Raster { profile, orientation, has_more_frames, ..Raster::new(tiff.width, tiff.height, channels, flat) })
 }
 
 /// RGB from full-range YCbCr, which is what JPEG compression leaves in a TIFF.

@@ -36,3 +36,17 @@ fn the_same_path_with_other_bytes_is_another_picture() {
         [true, false]
     );
 }
+
+#[test]
+fn a_picture_is_missing_once_its_folder_comes_without_it() {
+    let is_missing = |dropped: &str| {
+        let collection = collection_of(vec![record(0, "Photos/2024/a.jpg", "x")]);
+        !Sighting::new(&collection.records, [dropped.to_owned()]).absences(&collection.records).is_empty()
+    };
+    for dropped in ["Photos/b.jpg", "2024/b.jpg", "Home/Photos/2024/b.jpg"] {
+        assert!(is_missing(dropped), "{dropped}");
+    }
+    for dropped in ["Photos/2024/a.jpg", "2024/a.jpg", "Home/Photos/2024/a.jpg", "Other/2024/b.jpg", "b.jpg"] {
+        assert!(!is_missing(dropped), "{dropped}");
+    }
+}

@@ -22,6 +22,8 @@ pub fn record(id: Id, path: &str, content: &str) -> Record {
         height: 100,
         format: Format::Jpeg,
         damaged: false,
+        has_more_frames: false,
+        absence: None,
         has_original: true,
         sighting: 1,
         label: None,

@@ -1,6 +1,7 @@
 use crate::building::{collection_of, record, seeded};
-use lookalike::collection::duplicates::{DeletionList, DuplicateKind, Likenesses, deletion_list, groups};
-use lookalike::collection::{Id, Record, Verdict};
+use lookalike::collection::deletion::{DeletionList, deletion_list};
+use lookalike::collection::duplicates::{DuplicateKind, Likenesses, groups};
+use lookalike::collection::{Absence, Id, Record, Verdict};
 use proptest::prelude::*;
 
 fn list(records: Vec<Record>, copies: &[(Id, Id)], similar: &[(Id, Id)]) -> DeletionList {
@@ -65,6 +66,28 @@ fn a_path_that_an_unrelated_picture_shares_is_withheld() {
     let records =
         vec![record(0, "a/1.jpg", "x"), record(1, "DCIM/IMG_1.jpg", "x"), record(2, "DCIM/IMG_1.jpg", "other camera")];
     assert_eq!(list(records, &[], &[]).withheld, [1]);
+}
+
+#[test]
+fn nothing_is_listed_in_favour_of_a_file_that_is_gone_or_overwritten() {
+    let copy = || smaller(record(1, "a/copy.jpg", "y"));
+    let gone = Record { absence: Some(Absence::Missing), ..record(0, "a/1.jpg", "x") };
+    let withheld = DeletionList { paths: vec![], withheld: vec![1] };
+    assert_eq!(list(vec![gone, copy(), record(2, "a/next.jpg", "z")], &[(0, 1)], &[(0, 2)]), withheld);
+    assert_eq!(list(vec![record(0, "a/1.jpg", "x"), copy(), record(2, "a/1.jpg", "cut")], &[(0, 1)], &[]), withheld);
+}
+
+#[test]
+fn a_file_is_kept_rather_than_a_larger_pasted_picture() {
+    let pasted = Record { absence: Some(Absence::Unfiled), ..record(0, "image.png", "x") };
+    let outcome = list(vec![pasted, smaller(record(1, "a/1.jpg", "y"))], &[(0, 1)], &[]);
+    assert_eq!(outcome, DeletionList { paths: vec![], withheld: vec![0] });
+}
+
+#[test]
+fn a_shared_first_page_makes_no_copy() {
+    let document = Record { has_more_frames: true, ..smaller(record(1, "a/scan.tif", "y")) };
+    assert_eq!(list(vec![record(0, "a/cover.tif", "x"), document], &[(0, 1)], &[]), DeletionList::default());
 }
 
 #[test]

@@ -9,8 +9,11 @@ fn sheet(bytes: impl AsRef<[u8]>) -> Result<LabelSheet, LabelSheetError> {
 fn every_way_of_saving_gives_the_same_labels() {
     let clean = "path,label\nset/0.jpg,café crème\nset/1.jpg,\"1,5\"\n";
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [&[u8]; 10] = [
+    let variants: [&[u8]; 13] = [
         clean.as_bytes(),
+        "No,image_id,label\n1,0,café crème\n0,1,\"1,5\"".as_bytes(),
+        "file,group,label\n0.jpg,train,café crème\n1.jpg,test,\"1,5\"".as_bytes(),
+        "path,label\nimages/0.jpg,café crème\nimages/1.jpg,\"1,5\"".as_bytes(),
         &utf16,
         b"path;label\r\nset/0.jpg;caf\xe9 cr\xe8me\r\nset/1.jpg;1,5\r\n",
         "\u{feff}sep=;\nMy labels;\n;\nLabel;Note;File\ncafé crème;a;0.JPG\n;;\n1,5;b;1.jpg".as_bytes(),
@@ -35,6 +38,8 @@ fn every_way_of_saving_gives_the_same_labels() {
 #[test]
 fn numeric_labels_are_not_taken_for_file_names() {
     assert_eq!(sheet("1,0.jpg\n0,1.jpg").unwrap().labels, [(0, "1".to_owned()), (1, "0".to_owned())]);
+    assert_eq!(sheet("label,id\n1,0\n0,1").unwrap().labels, [(0, "1".to_owned()), (1, "0".to_owned())]);
+    assert_eq!(sheet("label,id\n1,0").unwrap().labels, [(0, "1".to_owned())]);
 }
 
 #[test]

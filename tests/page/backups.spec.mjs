@@ -1,5 +1,6 @@
 // Backups, ZIP archives, duplicates, and what is kept on disk.
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, pick, test } from "../support/fixture.mjs";
 import { jpeg, resaved, scenes } from "../support/pictures.mjs";
@@ -127,6 +128,21 @@ test("overlapping drops invent no duplicates", async ({ app }) => {
   await app.add("c", folder);
   expect((await app.add("c", join(folder, "roll-1"))).added).toBe(0);
   expect(await app.page.evaluate(() => collection.deletionList())).toEqual({ paths: [], withheld: [] });
+});
+
+test("a file that has left its folder, or lies in a ZIP, is never kept in place of a real one", async ({ app }) => {
+  const folder = app.folder("Photos", { "a.jpg": jpeg(1), "mail/a copy.jpg": jpeg(1), "b.jpg": jpeg(2) });
+  await app.add("c", folder);
+  await app.add("c", [zipOf(app.folder("for-mum", { "2.jpg": jpeg(2) }))]);
+  const listed = () => app.page.evaluate(async () => (await collection.deletionList()).paths);
+  const [first] = await listed();
+  expect(await listed()).toEqual([expect.stringMatching(/^Photos\/(a|mail\/a copy)\.jpg$/)]);
+  rmSync(join(folder, first.endsWith("copy.jpg") ? "a.jpg" : "mail/a copy.jpg"));
+  const backup = await app.page.evaluate(async () => [...(await (await collection.backup()).bytes())]);
+  const again = await app.add("c", app.folder("Photos", { "backup.zip": Buffer.from(backup) }));
+  expect(await listed()).toEqual([]);
+  expect(again.restored).toEqual([]);
+  expect(again.skipped).toContainEqual({ path: "Photos/backup.zip", reason: expect.stringContaining("by itself") });
 });
 
 test("duplicates are reviewed by keyboard, and the list names only what can go", async ({ app }) => {

@@ -109,7 +109,8 @@ test("a collection that is deleted in one tab stops cleanly in the other", async
 test("a full quota is foreseen, stops the import cleanly, and working copies still fit", async ({ app, site }) => {
   const page = await app.restart(site.url, { offline: false, serviceWorkers: "block" });
   const session = await app.context.newCDPSession(page);
-  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 30e6 });
+  const { origin } = new URL(site.url);
+  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 30e6 });
   const photo = jpeg(1, 3000, 2000);
   const count = Math.ceil(60e6 / photo.length);
   const folder = app.folder(
@@ -127,8 +128,10 @@ test("a full quota is foreseen, stops the import cleanly, and working copies sti
   await page.evaluate(async () => (await lookalike.open("c")).indexed());
 
   await page.evaluate(() => lookalike.delete("c"));
-  // Chromium frees the space only once the Blobs that were read above have been collected.
+  // Chromium holds on to the originals that were read above until the page lets go of them.
   await page.reload();
+  const usage = async () => (await session.send("Storage.getUsageAndQuota", { origin })).usage;
+  await expect.poll(usage).toBeLessThan(1e6);
   await page.evaluate(() => {
     navigator.storage.estimate = async () => ({ usage: 0, quota: 30e6 });
   });

@@ -144,11 +144,10 @@ test("camera photos import whole, and every format is read, shown, and like the 
       const context = new OffscreenCanvas(16, 16).getContext("2d");
       context.fillStyle = "white";
       context.fillRect(0, 0, 16, 16);
-      context.drawImage(
-        await createImageBitmap(blob, { resizeWidth: 16, resizeHeight: 16, resizeQuality: "high" }),
-        0,
-        0,
-      );
+      const resized = (source, side) =>
+        createImageBitmap(source, { resizeWidth: side, resizeHeight: side, resizeQuality: "high" });
+      // Through one size, so that the browser's filter treats a thumbnail and a large picture alike.
+      context.drawImage(await resized(await resized(blob, 128), 16), 0, 0);
       return context.getImageData(0, 0, 16, 16).data;
     };
     const apart = (a, b) => a.reduce((sum, level, place) => sum + Math.abs(level - b[place]), 0) / (16 * 16 * 3);

@@ -22,7 +22,7 @@ function* picked(additions: Addition[]): Generator<PickedFile> {
   for (const addition of additions) {
     const blob = addition instanceof Blob ? addition : addition?.file;
     if (!(blob instanceof Blob)) throw new TypeError("Only files can be added");
-    yield { blob, path: pathOf(addition) };
+    yield { blob, path: pathOf(addition), unfiled: "unfiled" in addition && addition.unfiled };
   }
 }
 

@@ -68,8 +68,8 @@ export interface StorageInfo {
   persisted: boolean;
 }
 
-/** A file, or a file with the path that it should have. */
-export type Addition = File | { file: File; path: string };
+/** A file, or a file with the path that it should have. One that is `unfiled` is on no disk, as a pasted picture. */
+export type Addition = File | { file: File; path: string; unfiled?: boolean };
 
 export interface AddOptions extends JobOptions {
   /** `false` keeps only the working copies of large pictures, which give the same results. Default `true`. */

@@ -21,6 +21,12 @@ function checked(name: string): string {
   throw new Error(`A collection needs a name of 1 to ${LONGEST_NAME} characters`);
 }
 
+/** While any Blob of a deleted database awaits collection, Chromium keeps all its files. Deleted rows free their own. */
+async function emptyDatabase(handle: string): Promise<void> {
+  const store = await Store.open(handle, () => {});
+  await store.write((await store.keys("")).map((key) => [key, undefined])).finally(() => store.close());
+}
+
 export class Catalogue {
   readonly libraries = new Map<string, Library>();
   private readonly otherTabs = new BroadcastChannel(DATABASE);
@@ -154,6 +160,7 @@ export class Catalogue {
       const library = this.libraries.get(handle);
       library?.close(`The collection “${name}” was deleted.`);
       if (!library?.temporary) {
+        await emptyDatabase(handle).catch(() => {});
         await Store.destroy(handle);
         await this.record([[name, undefined]]);
       }

@@ -11,6 +11,7 @@ import { bulk } from "./workers.ts";
 
 export interface PickedFile extends Source {
   path: string;
+  unfiled?: boolean;
 }
 
 /** An import's result, with the error that cut it short, if any. */
@@ -69,6 +70,8 @@ class Import {
     this.total += files.length;
     const recipe = await descriptors.recipe(core.kinds().quick);
     using seen = core.sighting(files.map(({ path }) => path));
+    const absences = picked.some(({ entry }) => entry) ? [] : core.absences(seen);
+    if (absences.length > 0) await this.library.edit(absences);
     const sighting = randomNumber();
     const writer = new SegmentWriter(
       this.library,
@@ -80,20 +83,19 @@ class Import {
     const toArrival = ({ blob, entry, path }: PickedFile) => ({ blob, entry, knownHashes: seen.knownHashes(path) });
     try {
       await prepareEach(files, toArrival, recipe, this.job.signal, async (file, outcome) => {
-        const { path, blob, entry } = file;
+        const { path, blob, entry, unfiled } = file;
         this.job.report({ stage: "Importing", done: ++this.done, total: this.total });
         if (outcome.outcome === "known") return this.skip(path, "Already in the collection");
         if (outcome.outcome === "failed") {
           return outcome.name === "Archive" && !entry ? void archives.push(file) : this.skip(path, outcome.message);
         }
-        const { hash, size, width, height, format, damaged } = outcome;
+        const { hash, size, width, height, format, damaged, hasMoreFrames } = outcome;
+        const content = { hash, size, width, height, format, damaged, hasMoreFrames };
         const kept = filesOf(outcome, blob, this.keepOriginals);
         const modified = entry?.modified ?? (blob as File).lastModified ?? 0;
         const hasOriginal = kept.original !== undefined;
-        await writer.add({
-          ...kept,
-          record: { path, hash, size, modified, width, height, format, damaged, hasOriginal, sighting },
-        });
+        const absence = entry || unfiled ? "unfiled" : undefined;
+        await writer.add({ ...kept, record: { ...content, path, modified, hasOriginal, sighting, absence } });
       });
     } finally {
       await writer.flush();
@@ -105,9 +107,15 @@ class Import {
     const { path, blob } = archive;
     const entries = await listArchive(blob).catch((error) => this.skip(path, messageOf(error)));
     if (!entries) return;
-    if (entries.some(isManifest)) return void this.outcome.backups.push(archive);
+    const isInFolder = path.includes("/");
+    if (entries.some(isManifest)) {
+      if (isInFolder) return this.skip(path, "The file is a Lookalike backup. Drop it by itself to restore it.");
+      return void this.outcome.backups.push(archive);
+    }
     // An archive found inside a folder stays in its files' paths, so that they name nothing else on the disk.
-    const prefix = path.includes("/") ? `${path}/` : "";
+    const folder = isInFolder ? path : path.replace(/\.zip$/i, "");
+    const prefix =
+      isInFolder || !entries.some((entry) => entry.path.includes("/") && !LITTER.test(entry.path)) ? `${folder}/` : "";
     await this.add(entries.map((entry) => ({ path: prefix + entry.path, ...inArchive(blob, entry) })));
   }
 }

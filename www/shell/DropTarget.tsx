@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Icon } from "../parts/Icon.tsx";
 import { takeDrop } from "./dropping.ts";
-import { importPictures } from "./importing.tsx";
+import { importPictures, pasted } from "./importing.tsx";
 import { searchWith } from "./route.ts";
 import { attempt, status } from "./state.ts";
 
@@ -10,9 +10,10 @@ const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files
 const MOST_QUERY_PICTURES = 50;
 
 /** Unless the user aims at a zone, one picture is a query, which changes nothing, and anything more is an import. */
-function receive(transfer: DataTransfer, zone: string | undefined): void {
+function receive(transfer: DataTransfer, zone: string | undefined, isPaste = false): void {
   const { files, hasFolders, findAll } = takeDrop(transfer);
   if (files.length === 0 && !hasFolders) return;
+  for (const file of isPaste ? files : []) pasted.add(file);
   const canSearch = status.value?.count && !hasFolders && files.every(({ name }) => !/\.zip$/i.test(name));
   const isQuery = zone ? zone === "search" && files.length <= MOST_QUERY_PICTURES : files.length === 1;
   if (canSearch && isQuery) searchWith(...files);
@@ -40,7 +41,7 @@ export function DropTarget() {
       setZone(undefined);
       if (event.dataTransfer) receive(event.dataTransfer, zoneOf(event));
     });
-    on("paste", (event) => event.clipboardData && receive(event.clipboardData, undefined));
+    on("paste", (event) => event.clipboardData && receive(event.clipboardData, undefined, true));
     return () => listening.abort();
   }, []);
   if (zone === undefined) return null;

@@ -31,10 +31,12 @@ export interface Activity {
 export const activity = signal<Activity | undefined>(undefined);
 export const lastImport = signal<(AddResult & { stopped?: string }) | undefined>(undefined);
 
+/** Files that came from the clipboard. */
+export const pasted = new WeakSet<Blob>();
+
 /** A picture's working copy and descriptors, beside its original. */
 const BYTES_PER_PICTURE = 70_000;
 let queue: Promise<unknown> = Promise.resolve();
-let keepsNothing = false;
 
 /** Runs `work` after any earlier import, with its progress and a way to cancel it on show. */
 export function watched<T>(stage: string, work: (options: Required<JobOptions>) => Promise<T>): Promise<T> {
@@ -58,7 +60,7 @@ export function watched<T>(stage: string, work: (options: Required<JobOptions>) 
 
 /** Whether the user's own pictures may be written to disk. Throws an `AbortError` if the user cancels. */
 export async function mayKeep(): Promise<boolean> {
-  if (!canStore.value || trouble.value || keepsNothing) return false;
+  if (!canStore.value || trouble.value) return false;
   if (!isFromDisk || preference("keep")) return true;
   const answer = await choose(
     "Keep your pictures in this browser?",
@@ -74,7 +76,7 @@ export async function mayKeep(): Promise<boolean> {
     { visit: "Only for this visit", keep: "Keep them here" },
   );
   if (answer === "keep") preference("keep", "yes");
-  keepsNothing = answer === "visit";
+
   return answer === "keep";
 }
 
@@ -136,11 +138,14 @@ async function add(
   }
 }
 
+const notingPastes = (one: Addition): Addition =>
+  one instanceof Blob && pasted.has(one) ? { file: one, path: one.name, unfiled: true } : one;
+
 export async function importPictures(
   find: (options: Required<JobOptions>) => Addition[] | Promise<Addition[]>,
 ): Promise<void> {
   await watched("Looking through the files", async (options) => {
-    const additions = await find(options);
+    const additions = (await find(options)).map(notingPastes);
     if (additions.length === 0) throw new Error("There are no files in that.");
     const target = await destination();
     if (target.status.count === 0) go({ view: "pictures" });

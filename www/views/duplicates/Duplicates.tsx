@@ -17,6 +17,7 @@ const KINDS: Record<DuplicateKind, [title: string, meaning: string]> = {
   copy: ["Copies", "One picture, saved again, resized, turned, brightened or a little cropped."],
   similar: ["Similar", "Other shots of the same thing. None is listed for deletion unless you mark it."],
 };
+const ABSENCES = { unfiled: "Pasted, or inside a ZIP", missing: "No longer in its folder" };
 const CARDS_PER_PAGE = 36;
 
 async function showList(collection: Collection): Promise<void> {
@@ -39,7 +40,7 @@ async function showList(collection: Collection): Promise<void> {
       {doubtful.length > 0 && (
         <Table
           title="Left off the list"
-          note="Each of these may be a kept picture’s own file: seen through another folder, moved, or edited in place. Check them by hand."
+          note="Each of these may be a kept picture’s own file, or it or the picture kept in its place may not be on your disk: moved, edited in place, pasted, or inside a ZIP. Check them by hand."
           pageSize={8}
           columns={["Path"]}
           rows={doubtful}
@@ -86,7 +87,7 @@ function Review({
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
-  const card = ({ id, path, width, height, size, damaged }: ImageInfo, place: number) => (
+  const card = ({ id, path, width, height, size, damaged, absence }: ImageInfo, place: number) => (
     <li key={id} class={discard.includes(id) ? "going" : ""}>
       <button
         type="button"
@@ -101,6 +102,7 @@ function Review({
       <span class="caption">
         {count(width)} × {count(height)} · {bytes(size)} {damaged && <span class="badge">damaged</span>}
       </span>
+      {absence && <span class="caption">{ABSENCES[absence]}</span>}
       <button type="button" class="verdict" onClick={() => toggle(id)}>
         {discard.includes(id) ? "To delete" : place === 0 ? "Keep (suggested)" : "Keep"}
       </button>
@@ -108,6 +110,9 @@ function Review({
   );
   return (
     <>
+      {discard.length === ids.length && (
+        <p class="banner">A picture under Copies or Similar is kept in place of all these.</p>
+      )}
       <ul class="cards large">{images.map(card)}</ul>
       <div class="row">
         {ids.length > shown && (

@@ -14,14 +14,22 @@ import {
   collections,
   freeName,
   isFromDisk,
+  LAB,
   notice,
   preference,
+  SAMPLE,
   show,
   status,
   switchTo,
   trouble,
 } from "../../shell/state.ts";
 import { trySample } from "../welcome/Welcome.tsx";
+
+function ownName(typed: string): string {
+  const name = typed.trim();
+  if ([SAMPLE, LAB].includes(name)) throw new Error(`The name “${name}” is kept for the built-in pictures.`);
+  return name;
+}
 
 export async function newCollection(): Promise<void> {
   const body = (
@@ -37,7 +45,7 @@ export async function newCollection(): Promise<void> {
     </>
   );
   const [, fields] = await ask("New collection", body, { create: "Create" });
-  const name = String(fields.get("name")).trim();
+  const name = ownName(String(fields.get("name")));
   if (freeName(name) !== name) throw new Error(`There is already a collection “${name}”`);
   await switchTo(name, fields.has("temporary") || Boolean(trouble.value));
   go({ view: "pictures" });
@@ -76,7 +84,7 @@ function CollectionRow({ name, temporary }: CollectionInfo) {
       `${name} backup`,
       "zip",
     );
-  const rename = async () => lookalike.rename(name, await askText(`Rename “${name}”`, "Name", "Rename", name));
+  const rename = async () => lookalike.rename(name, ownName(await askText(`Rename “${name}”`, "Name", "Rename", name)));
   const remove = async () => {
     await choose(
       `Delete “${name}”?`,
