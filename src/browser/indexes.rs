@@ -126,7 +126,7 @@ impl Core {
             network: Kind::Network.key(),
             signature: Kind::Signature.key(),
             quick: keys(self.0.settings().quick_kinds()),
-            slow: keys(vec![Kind::Vocabulary, Kind::Network, Kind::Signature]),
+            slow: keys(vec![self.0.settings().feature_kind(), Kind::Vocabulary, Kind::Network, Kind::Signature]),
         })
     }
 

@@ -64,8 +64,8 @@ impl Settings {
         Kind::Feature(self.base.as_ref().map_or("default", |base| &base.hash).to_owned())
     }
 
-    /// The descriptors that an import computes at once.
+    /// The descriptors that an import computes at once: all that `psnr`, `codebook` and `histogram` rank by.
     pub fn quick_kinds(&self) -> Vec<Kind> {
-        vec![self.feature_kind(), Kind::Reduction, Kind::Codebook(self.codebook_size), Kind::Histogram]
+        vec![Kind::Reduction, Kind::Codebook(self.codebook_size), Kind::Histogram]
     }
 }

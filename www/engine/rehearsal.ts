@@ -5,7 +5,7 @@ import { Library } from "./library.ts";
 import { bulk } from "./workers.ts";
 
 /** How long the engine must have had nothing to do. */
-const QUIET_MILLISECONDS = 200;
+const QUIET_MILLISECONDS = 80;
 /** Wide enough to be decoded at an eighth, as camera photos are; and small enough to be its own working copy. */
 const SIZES = [
   [3200, 192],

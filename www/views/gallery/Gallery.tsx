@@ -11,11 +11,20 @@ import { LabelOffer } from "../categories/LabelOffer.tsx";
 
 const MOST_EXAMPLES = 50;
 const MOST_LISTED_CATEGORIES = 1000;
+
 const scrollMemory = new WeakMap<object, { top: number }>();
 
 /** The options of a menu of categories. A huge list is cut short: the Categories view has them all. */
-export function useCategoryOptions(collection: Collection, chosen: string | undefined): Options<string | undefined> {
-  const { value = [] } = useTask(() => collection.categories(), [calmRevision.value]);
+export function useCategoryOptions(
+  collection: Collection,
+  chosen: string | undefined,
+  delay = 0,
+): Options<string | undefined> {
+  const load = async () => {
+    if (delay && chosen === undefined) await new Promise((resolve) => setTimeout(resolve, delay));
+    return collection.categories();
+  };
+  const { value = [] } = useTask(load, [calmRevision.value]);
   const listed = value.filter(({ label }, place) => place < MOST_LISTED_CATEGORIES || label === chosen);
   return [
     [undefined, "All"],

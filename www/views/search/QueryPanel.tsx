@@ -60,12 +60,15 @@ export function AddExample({ collection }: { collection: Collection }) {
   );
 }
 
+/** A long menu takes the browser a while to build, and the results come first. */
+const MENU_DELAY_MILLISECONDS = 200;
+
 function MethodFields({ collection }: { collection: Collection }) {
   const { target, method, distance, probes, rerank, limit } = choices.value;
   const { parameters, summary } = methodInfo(method);
   const { k, codebookSize, variant } = settings.value;
   const { category } = route.value;
-  const categories = useCategoryOptions(collection, category);
+  const categories = useCategoryOptions(collection, category, MENU_DELAY_MILLISECONDS);
   const configure: Collection["configure"] = (change) => attempt(() => collection.configure(change));
   const probeCounts = [1, 2, 3, 4].filter((count) => count < k || count === 1 || count === probes);
   const probeOptions: Options<number | undefined> = [
