@@ -85,7 +85,8 @@ const measureSize = (folder, repeats) =>
       page.evaluate(() => {
         const at = (share) => marks.find(([done]) => done >= share * files.length);
         const pace = ([from, since], [to, until]) => (until - since) / (to - from);
-        return pace(at(0.75), at(1)) / pace(marks[0], at(0.25));
+        // A small import is over before it has a pace.
+        return files.length < 2000 ? 0 : pace(at(0.75), at(1)) / pace(marks[0], at(0.25));
       }),
     );
     await once("Background indexing", () => collection.indexed());
@@ -149,9 +150,8 @@ export async function features({ sizes, seed, folder, repeats }) {
   const columns = sizes.map((size) => `${figure(size)} pictures`);
   const cell = (figures, name) => {
     if (name.startsWith("Longest")) return figures[name] ? figure(figures[name]) : "under 50";
-    return name.includes("ratio")
-      ? figure(figures[name])
-      : `${figure(figures[name])} (${figure(figures[`memory ${name}`])} MB)`;
+    if (name.includes("ratio")) return figures[name] ? figure(figures[name]) : "";
+    return `${figure(figures[name])} (${figure(figures[`memory ${name}`])} MB)`;
   };
   const growth = (name) =>
     runs.length > 1 && !/Longest|ratio/.test(name) ? times(runs.at(-1).figures[name] / runs.at(-2).figures[name]) : "";

@@ -160,29 +160,35 @@ test("a file that vanishes after being picked costs only itself", async ({ app }
   expect(await intactCount(await app.restart())).toBe(3);
 });
 
-test("a worker that traps is replaced, and only the file that causes it is lost", async ({ app }) => {
-  // No known file makes a decoder panic, so each worker is made to trap on a file of a certain name.
-  await app.context.addInitScript(() => {
-    const sabotage = `{ const read = Blob.prototype.arrayBuffer;
+for (const [fault, code, reason] of [
+  ["traps", 'throw new WebAssembly.RuntimeError("unreachable");', "decoder failed"],
+  ["hangs", "for (;;);", "gave no answer"],
+]) {
+  test(`a worker that ${fault} is replaced, and only the file that causes it is lost`, async ({ app }) => {
+    // No known file does this to a decoder, so each worker is made to on a file of a certain name. Long waits are cut.
+    await app.context.addInitScript((code) => {
+      const sabotage = `{ const [read, wait] = [Blob.prototype.arrayBuffer, setTimeout];
       Blob.prototype.arrayBuffer = async function () {
         const buffer = await read.call(this);
-        return this.name === "poison.jpg" ? { get length() { throw new WebAssembly.RuntimeError("unreachable"); } } : buffer;
-      }; }`;
-    const link = URL.createObjectURL;
-    URL.createObjectURL = (blob) =>
-      link(blob.type.includes("javascript") ? new Blob([sabotage, blob], { type: blob.type }) : blob);
+        return this.name === "poison.jpg" ? { get length() { ${code} } } : buffer;
+      };
+      self.setTimeout = (work, delay, ...rest) => wait(work, Math.min(delay, 8000), ...rest); }`;
+      const link = URL.createObjectURL;
+      URL.createObjectURL = (blob) =>
+        link(blob.type.includes("javascript") ? new Blob([sabotage, blob], { type: blob.type }) : blob);
+    }, code);
+    await app.page.reload();
+    const { added, skipped } = await app.add(
+      "c",
+      app.folder("photos", { ...scenes(60, 64, 48), "roll-3/poison.jpg": jpeg(99) }),
+    );
+    expect([added, skipped]).toEqual([
+      60,
+      [{ path: "photos/roll-3/poison.jpg", reason: expect.stringContaining(reason) }],
+    ]);
+    expect(await intactCount(app.page)).toBe(60);
   });
-  await app.page.reload();
-  const { added, skipped } = await app.add(
-    "c",
-    app.folder("photos", { ...scenes(60, 64, 48), "roll-3/poison.jpg": jpeg(99) }),
-  );
-  expect([added, skipped]).toEqual([
-    60,
-    [{ path: "photos/roll-3/poison.jpg", reason: expect.stringContaining("decoder failed") }],
-  ]);
-  expect(await intactCount(app.page)).toBe(60);
-});
+}
 
 test("a database from a newer version is refused and left untouched", async ({ app }) => {
   await app.add("c", app.folder("photos", scenes(5)));
