@@ -13,7 +13,7 @@ const SIMD_PROBE = [
 ];
 const UPDATE = "Use Chrome or Edge 116, Firefox 124, Safari 17.4, or anything newer.";
 /** Posting a file makes the page wait for the disk. */
-const FILES_PER_MESSAGE = 40;
+const FILES_PER_MESSAGE = 25;
 
 async function compileCore(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object") {

@@ -100,7 +100,7 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
         <span class="caption">
           {image?.damaged && <span class="badge">damaged</span>} {image && name}
         </span>
-        {!isFlying && (
+        {image && !isFlying && (
           <span class="corners">
             {selection && (
               <IconButton
