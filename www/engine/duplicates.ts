@@ -6,7 +6,6 @@ import {
   type Id,
   type Likenesses,
 } from "../generated/lookalike.js";
-
 import type { Job } from "../workers/protocol.ts";
 import type { Library } from "./library.ts";
 import { chunks, inLanes, withOwnWorker } from "./pool.ts";

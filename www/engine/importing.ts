@@ -38,6 +38,14 @@ export async function listArchive(archive: Blob): Promise<ArchiveEntry[]> {
   return bulk.run((worker) => worker.listArchive(archive));
 }
 
+/** What goes before the paths of the files in the archive at `path`. */
+function prefixOf(path: string, entries: ArchiveEntry[]): string {
+  // An archive found inside a folder stays in its files' paths, so that they name nothing else on the disk.
+  if (path.includes("/")) return `${path}/`;
+  const hasFolders = entries.some((entry) => entry.path.includes("/") && !LITTER.test(entry.path));
+  return hasFolders ? "" : `${path.replace(/\.zip$/i, "")}/`;
+}
+
 /** The files to keep of a prepared picture. A small picture is its own working copy, and so is always kept. */
 export function filesOf(ready: Ready, source: Blob, keepOriginal: boolean): Omit<Incoming, "record"> {
   const workingCopy = (ready.workingCopy ?? ready.original) as Incoming["workingCopy"];
@@ -107,15 +115,12 @@ class Import {
     const { path, blob } = archive;
     const entries = await listArchive(blob).catch((error) => this.skip(path, messageOf(error)));
     if (!entries) return;
-    const isInFolder = path.includes("/");
     if (entries.some(isManifest)) {
-      if (isInFolder) return this.skip(path, "The file is a Lookalike backup. Drop it by itself to restore it.");
+      if (path.includes("/"))
+        return this.skip(path, "The file is a Lookalike backup. Drop it by itself to restore it.");
       return void this.outcome.backups.push(archive);
     }
-    // An archive found inside a folder stays in its files' paths, so that they name nothing else on the disk.
-    const folder = isInFolder ? path : path.replace(/\.zip$/i, "");
-    const prefix =
-      isInFolder || !entries.some((entry) => entry.path.includes("/") && !LITTER.test(entry.path)) ? `${folder}/` : "";
+    const prefix = prefixOf(path, entries);
     await this.add(entries.map((entry) => ({ path: prefix + entry.path, ...inArchive(blob, entry) })));
   }
 }

@@ -116,9 +116,9 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
               label={`Open ${name} at full size`}
               tabIndex={tabIndex}
               onClick={() => openViewer(collection, ids, place)}
-            />{" "}
+            />
           </span>
-        )}{" "}
+        )}
       </div>
     );
   };

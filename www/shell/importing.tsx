@@ -76,7 +76,6 @@ export async function mayKeep(): Promise<boolean> {
     { visit: "Only for this visit", keep: "Keep them here" },
   );
   if (answer === "keep") preference("keep", "yes");
-
   return answer === "keep";
 }
 
