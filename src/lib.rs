@@ -9,6 +9,7 @@ pub mod copies;
 pub mod distance;
 pub mod evaluation;
 pub mod exchange;
+pub mod facts;
 pub mod graph;
 pub mod kmeans;
 pub mod lessons;

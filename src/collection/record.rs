@@ -1,5 +1,6 @@
 //! What is known about one picture. Records are the user's data: their JSON form is stored, and goes into backups.
 
+use crate::facts::Facts;
 use crate::picture::Format;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -18,7 +19,7 @@ pub enum Verdict {
     Discard,
 }
 
-/// Why a picture's path may name no file.
+/// Why a picture's path may not name a file with its bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Absence {
@@ -26,6 +27,10 @@ pub enum Absence {
     Unfiled,
     /// Its folder was added again, and it was not there.
     Missing,
+    /// Its folder was added again, and its path held other bytes, or none that could be read.
+    Changed,
+    /// Its folder is being added again, or that import stopped before it came to this file.
+    Unchecked,
 }
 
 /// One picture.
@@ -54,6 +59,9 @@ pub struct Record {
     /// Whether the file is an animation or has several pages, of which only the first was read.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_more_frames: bool,
+    /// What its file says about it. Absent until that has been read, and for good if the original was never kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facts: Option<Facts>,
     /// Whether the original is stored, or only the working copy.
     pub has_original: bool,
     /// Records with the same number were seen side by side, and so are different files.

@@ -23,6 +23,7 @@ pub fn record(id: Id, path: &str, content: &str) -> Record {
         format: Format::Jpeg,
         damaged: false,
         has_more_frames: false,
+        facts: None,
         absence: None,
         has_original: true,
         sighting: 1,
