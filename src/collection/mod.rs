@@ -6,7 +6,7 @@ mod clusters;
 pub mod deletion;
 pub mod duplicates;
 mod index;
-mod labelling;
+pub mod labelling;
 pub mod path;
 mod query;
 mod record;
