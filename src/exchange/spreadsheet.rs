@@ -1,6 +1,7 @@
 //! CSV that opens right in a spreadsheet, and CSV as spreadsheets save it.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -40,11 +41,16 @@ pub fn write(rows: &[Vec<Cell>]) -> Vec<u8> {
     writer.into_inner().expect("a vector takes any length")
 }
 
-/// The text of a file in whatever encoding it has.
-pub fn decode(bytes: &[u8]) -> String {
+/// The likeliest encoding of `bytes`.
+pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// The text of a file in whatever encoding it has.
+pub fn decode(bytes: &[u8]) -> String {
+    guess_encoding(bytes).decode(bytes).0.into_owned()
 }
 
 /// The rows that hold anything, each with its line number, trimmed and with [`write`]'s guard undone.
