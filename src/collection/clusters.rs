@@ -6,6 +6,9 @@ use crate::search::Rows;
 use serde::Serialize;
 use tsify::Tsify;
 
+/// Raise this when the same features would give another table, so that stored tables are fitted again.
+const FITTING_VERSION: u32 = 2;
+
 /// One row of the paper's Table II.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 pub struct Cluster {
@@ -54,7 +57,8 @@ impl Cluster {
 
 impl Collection {
     fn clusters_stamp(&self) -> String {
-        format!("{} {} {}", self.records.order().stamp, self.settings.k.get(), self.settings.feature_kind().key())
+        let (k, feature) = (self.settings.k.get(), self.settings.feature_kind().key());
+        format!("{} {k} {feature} {FITTING_VERSION}", self.records.order().stamp)
     }
 
     /// The cluster table, if it is up to date.

@@ -40,9 +40,12 @@ pub struct KMeansStep {
 
 /// A whole run.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct KMeansLesson {
     /// How many records were clustered.
     pub records: usize,
+    /// How many were not, being the base image or its copies.
+    pub left_out: usize,
     /// The records to draw: all, or an even sample of a large collection.
     pub points: Vec<[f32; 2]>,
     /// From the start to the assignment in which nothing moves.
@@ -74,5 +77,6 @@ pub fn kmeans_lesson(features: &[Feature], k: usize, seed: Option<u32>) -> KMean
         kmeans.update();
         steps.push(step(&kmeans, Phase::Update, iteration, 0));
     }
-    KMeansLesson { records: fitted.len(), points: fitted.iter().step_by(stride).copied().collect(), steps }
+    let points = fitted.iter().step_by(stride).copied().collect();
+    KMeansLesson { records: fitted.len(), left_out: features.len() - fitted.len(), points, steps }
 }

@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 /// PSNR-min and PSNR-max against the base image.
 pub type Feature = [f32; 2];
 
-/// Unrelated pictures stay under about 20 dB. Past this, a picture is the base image or a copy of it.
-const NEAR_BASE_DECIBELS: f32 = 25.0;
+/// From here up, a picture differs from the base image by about one level in 255: it is the same picture.
+/// Less proves nothing, as two photos of a can, turned by 5 degrees between them, reach 44 dB.
+const COPY_DECIBELS: f32 = 45.0;
 
 /// Stands in for an infinite PSNR where a distance is needed.
 const HIGHEST_DECIBELS: f32 = 100.0;
 
-/// Whether a record lies so far from the rest that it would take a cluster of its own.
-pub fn is_near_base([min, max]: Feature) -> bool {
-    min >= NEAR_BASE_DECIBELS || max.is_infinite()
+/// Whether a record is the base image or a copy of it, which would take a cluster of its own.
+pub fn is_near_base([min, _]: Feature) -> bool {
+    min >= COPY_DECIBELS
 }
 
 fn finite(feature: Feature) -> Feature {
@@ -24,8 +25,8 @@ fn finite(feature: Feature) -> Feature {
 
 /// The points that K-means is fitted on: all but the base image's copies, unless there is nothing else.
 pub fn fitted_points(features: &[Feature]) -> Vec<Feature> {
-    let ordinary: Vec<Feature> = features.iter().copied().filter(|feature| !is_near_base(*feature)).collect();
-    if ordinary.is_empty() { features.iter().copied().map(finite).collect() } else { ordinary }
+    let has_others = !features.iter().copied().all(is_near_base);
+    features.iter().copied().filter(|feature| !(has_others && is_near_base(*feature))).map(finite).collect()
 }
 
 /// Records grouped by their features. A record is known by its position in `features`.
@@ -83,6 +84,12 @@ mod tests {
         assert_eq!(table.centroids, [[5.0, 7.0], [13.0, 15.0]]);
         assert_eq!(table.members, [vec![1, 2], vec![0, 3, 4]]);
         assert_eq!(table.probe(&[[5.0, 5.0]], 1).collect::<Vec<_>>(), [1, 2]);
+    }
+
+    #[test]
+    fn other_poses_and_a_picture_that_shares_one_channel_are_fitted() {
+        let features = [[26.0, 30.0], [43.9, 44.5], [9.0, f32::INFINITY], [50.0, 52.0]];
+        assert_eq!(fitted_points(&features), [[26.0, 30.0], [43.9, 44.5], [9.0, HIGHEST_DECIBELS]]);
     }
 
     #[test]
