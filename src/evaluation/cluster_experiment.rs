@@ -11,15 +11,19 @@ use tsify::Tsify;
 
 const QUERIES: usize = 10;
 const RESULTS: usize = 20;
-/// Long enough that a clock which ticks once a millisecond errs by a few percent.
-const BATCH_MILLISECONDS: f64 = 30.0;
+/// Shorter than the turn that a busy computer gives a program, so that most batches run undisturbed.
+const BATCH_MILLISECONDS: f64 = 1.0;
+/// Batches are added until each query has had about this long.
+const QUERY_MILLISECONDS: f64 = 40.0;
+/// Enough to outvote a stall, where a coarse clock makes every batch long.
+const FEWEST_BATCHES: usize = 3;
 
 /// One query's search.
 #[derive(Debug, Serialize, Tsify)]
 pub struct TimedSearch {
     /// The query.
     pub id: Id,
-    /// The time of one search.
+    /// The time of one search, as the lower quartile of its batches.
     pub milliseconds: f64,
     /// Records compared in full.
     pub compared: usize,
@@ -39,7 +43,7 @@ pub struct ClusterRun {
 }
 
 /// The mean time of `work` over a batch that begins and ends on a tick of `clock`.
-fn time(clock: &dyn Fn() -> f64, work: impl Fn()) -> f64 {
+fn time_batch(clock: &dyn Fn() -> f64, work: impl Fn()) -> f64 {
     let before = clock();
     let mut start = before;
     while start == before {
@@ -53,6 +57,20 @@ fn time(clock: &dyn Fn() -> f64, work: impl Fn()) -> f64 {
         elapsed = clock() - start;
     }
     elapsed / repeats
+}
+
+/// The time of `work` for each of `count` queries.
+///
+/// The queries take turns, so that a slow spell costs each a few batches instead of spoiling one of them. A stall can
+/// only lengthen a batch, so the lower quartile counts. The minimum would reward a clock that ticks unevenly.
+fn time_each(clock: &dyn Fn() -> f64, count: usize, work: impl Fn(usize)) -> Vec<f64> {
+    let mut batches = vec![Vec::new(); count];
+    let (start, mut rounds) = (clock(), 0);
+    while rounds < FEWEST_BATCHES || clock() - start < QUERY_MILLISECONDS * count as f64 {
+        batches.iter_mut().enumerate().for_each(|(query, times)| times.push(time_batch(clock, || work(query))));
+        rounds += 1;
+    }
+    batches.iter_mut().map(|times| *times.select_nth_unstable_by(rounds / 4, f64::total_cmp).1).collect()
 }
 
 impl Trial {
@@ -69,17 +87,20 @@ impl Trial {
             }
             (nearest.compared, nearest.into_sorted())
         };
-        let timed = |slot: usize| {
+        let slots = draw(&mut seeded(seed.into()), ranks.len(), QUERIES);
+        let times =
+            time_each(clock, slots.len(), |query| drop(black_box(search(slots[query], table.as_ref(), exhaustive))));
+        let timed = |(slot, milliseconds): (usize, f64)| {
             let ((_, truth), (compared, found)) = (search(slot, None, true), search(slot, table.as_ref(), exhaustive));
             TimedSearch {
                 id: self.subset.ids[slot],
-                milliseconds: time(clock, || drop(black_box(search(slot, table.as_ref(), exhaustive)))),
+                milliseconds,
                 compared,
                 recall: 100.0 * truth.iter().filter(|hit| found.contains(hit)).count() as f64 / truth.len() as f64,
             }
         };
         ClusterRun {
-            searches: draw(&mut seeded(seed.into()), ranks.len(), QUERIES).into_iter().map(timed).collect(),
+            searches: slots.into_iter().zip(times).map(timed).collect(),
             clusters: table.as_ref().map(Cluster::all).unwrap_or_default(),
             iterations: table.map_or(0, |table| table.iterations),
         }
@@ -94,6 +115,19 @@ mod tests {
     #[test]
     fn a_clock_that_ticks_every_100_ms_still_times_a_quarter_of_a_millisecond() {
         let now = Cell::new(37.0_f64);
-        assert_eq!(time(&|| (now.get() / 100.0).floor() * 100.0, || now.set(now.get() + 0.25)), 0.25);
+        assert_eq!(time_batch(&|| (now.get() / 100.0).floor() * 100.0, || now.set(now.get() + 0.25)), 0.25);
+    }
+
+    #[test]
+    fn a_stall_of_any_length_at_any_moment_moves_no_time() {
+        for (moment, stall) in (0..400).step_by(7).flat_map(|moment| [5.0, 300.0, 5000.0].map(|stall| (moment, stall)))
+        {
+            let (now, calls) = (Cell::new(0.0), Cell::new(0));
+            let work = |query: usize| {
+                let delay = if calls.replace(calls.get() + 1) == moment { stall } else { 0.0 };
+                now.set(now.get() + [0.25, 0.5, 2.0][query] + delay);
+            };
+            assert_eq!(time_each(&|| now.get(), 3, work), [0.25, 0.5, 2.0], "{stall} ms at call {moment}");
+        }
     }
 }

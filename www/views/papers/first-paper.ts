@@ -7,6 +7,11 @@ import { CLUSTERS, MILLISECONDS, SPEED_UPS } from "./published.ts";
 const SUMMARIES = ["Minimum", "Average", "Maximum"];
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+}
+
 const times = ({ searches }: ClusterRun) => searches.map(({ milliseconds }) => milliseconds);
 const decimals =
   (digits: number) =>
@@ -28,12 +33,14 @@ function timingRows(columns: number[][], published: number[][]): Cell[][] {
 export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: ClusterExperiment): Exhibit[] {
   const byK = clustered.map(({ k }) => `k = ${k}`);
   const speedUps = (run: ClusterRun) => times(run).map((time, query) => (times(exhaustive)[query] as number) / time);
-  const costRow = (name: string, run: ClusterRun, published: Cell) => [
-    name,
-    mean(speedUps(run)),
-    published,
-    mean(run.searches.map(({ compared }) => compared)),
-    mean(run.searches.map(({ recall }) => recall)),
+  const ways: [name: string, ClusterRun, published: Cell][] = [
+    ["Exhaustive", exhaustive, ""],
+    ...clustered.map((run, place): [string, ClusterRun, Cell] => [
+      `Own cluster, k = ${run.k}`,
+      run,
+      SPEED_UPS[1]?.[place] ?? "",
+    ]),
+    ["Exact, with a lower bound", bounded, ""],
   ];
   const scale =
     records < 4000
@@ -43,13 +50,24 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
     {
       title: "What the paper left out: records compared, and recall",
       isWide: true,
-      note: `${scale} Means of the ten queries. Recall is the share of the exhaustive search’s first 20 results that a search finds.`,
+      note: `${scale} The speed-up is the median of the ten queries, and the rest are means. Recall is the share of the exhaustive search’s first 20 results that a search finds.`,
       columns: ["Search", ["Speed-up", 2], ["Speed-up, published", 2], ["Records compared", 1], ["Recall (%)", 1]],
-      rows: [
-        costRow("Exhaustive", exhaustive, ""),
-        ...clustered.map((run, place) => costRow(`Own cluster, k = ${run.k}`, run, SPEED_UPS[1]?.[place] ?? "")),
-        costRow("Exact, with a lower bound", bounded, ""),
-      ],
+      rows: ways.map(([name, run, published]) => [
+        name,
+        median(speedUps(run)),
+        published,
+        mean(run.searches.map(({ compared }) => compared)),
+        mean(run.searches.map(({ recall }) => recall)),
+      ]),
+    },
+    {
+      title: "The spread of the speed-up",
+      isWide: true,
+      note: "Over the ten queries, which compare different numbers of records. A busy computer widens it.",
+      columns: ["Search", ...["Lowest", "Median", "Highest"].map(decimals(2))],
+      rows: ways
+        .slice(1)
+        .map(([name, run]) => [name, Math.min(...speedUps(run)), median(speedUps(run)), Math.max(...speedUps(run))]),
     },
     {
       title: "Table II: clusters",
@@ -78,7 +96,7 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
     },
     {
       title: "Table III: query time (ms)",
-      note: "Each query is repeated for at least 30 ms, as a browser’s clock is coarse.",
+      note: "Each time is the lower quartile of many short batches, so that a stall of the computer does not count.",
       columns: ["Run", ...["No clusters", ...byK].map(decimals(4))],
       rows: timingRows([exhaustive, ...clustered].map(times), MILLISECONDS),
     },
