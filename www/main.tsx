@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { lookalike } from "./api/lookalike.ts";
 import { App } from "./shell/App.tsx";
+import { ignoreStrayClicks } from "./shell/double-clicks.ts";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/shell.css";
@@ -8,6 +9,7 @@ import "./styles/pictures.css";
 import "./styles/classroom.css";
 
 window.lookalike = lookalike;
+ignoreStrayClicks();
 render(<App />, document.getElementById("app") as HTMLElement);
 
 // Only the site has a manifest. The single file makes no request, wherever it is opened.

@@ -46,7 +46,8 @@ test("the lab sheet's answer key is true", async ({ app }) => {
   await app.button("Play").click();
   answers[7] = await found(narration, /16 codevectors\. Rebuilt at ([\d.]+) dB and ([\d.]+) bits/);
   await page.getByLabel("Lloyd iterations").check();
-  await expect(narration).toContainText("Start");
+  await expect(narration).not.toContainText(answers[7][0]);
+  await expect(narration).toContainText("16 codevectors");
   answers[8] = [(await row("Quality against size", "16"))[1]];
 
   await app.button("Why this result").click();

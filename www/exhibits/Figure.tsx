@@ -1,10 +1,11 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download } from "../parts/download.ts";
+import { IconButton } from "../parts/Icon.tsx";
 import { useWidth } from "../parts/width.ts";
 import { attempt } from "../shell/state.ts";
 import type { Exhibit, FigureData } from "./exhibit.ts";
-import { Table } from "./Table.tsx";
+import { Note, Table } from "./Table.tsx";
 
 const EXPORT_WIDTH = 720;
 const PNG_SCALE = 2;
@@ -18,8 +19,13 @@ export function forPrint({ draw }: FigureData): SVGSVGElement {
   return svg;
 }
 
-const svgOf = (figure: FigureData) =>
-  new Blob([new XMLSerializer().serializeToString(forPrint(figure))], { type: "image/svg+xml" });
+/** A label may hold these. XML forbids them, even escaped, and the serialiser lets them through. */
+const NOT_XML = /[^\t\n\r -\uFFFD\u{10000}-\u{10FFFF}]/gu;
+
+function svgOf(figure: FigureData): Blob {
+  const text = new XMLSerializer().serializeToString(forPrint(figure));
+  return new Blob([text.replace(NOT_XML, "\uFFFD")], { type: "image/svg+xml" });
+}
 
 async function pngOf(figure: FigureData): Promise<Blob> {
   const image = new Image();
@@ -33,13 +39,24 @@ async function pngOf(figure: FigureData): Promise<Blob> {
 interface FigureProps extends FigureData {
   /** For plots that answer the pointer: called with each SVG that is put on show. */
   onDrawn?(svg: SVGSVGElement & { value?: unknown }): void;
+  /** Shown above it on the full screen, where the rest of the page is hidden. */
+  controls?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function Figure({ onDrawn, children, ...figure }: FigureProps) {
-  const { title, note, draw } = figure;
+export function Figure({ onDrawn, controls, children, ...figure }: FigureProps) {
+  const { title, draw } = figure;
   const holder = useRef<HTMLDivElement>(null);
-  const width = useWidth(holder);
+  const frame = useRef<HTMLElement>(null);
+  const [isFullScreen, setFullScreen] = useState(false);
+  useLayoutEffect(() => {
+    const follow = () => setFullScreen(document.fullscreenElement === frame.current);
+    document.addEventListener("fullscreenchange", follow);
+    return () => document.removeEventListener("fullscreenchange", follow);
+  }, []);
+  const room = useWidth(holder);
+  // On the full screen it is drawn small and scaled up, so that its text can be read from the back of a hall.
+  const width = isFullScreen ? EXPORT_WIDTH : room;
   useLayoutEffect(() => {
     if (!width) return;
     const svg = draw(width);
@@ -47,7 +64,7 @@ export function Figure({ onDrawn, children, ...figure }: FigureProps) {
     holder.current?.replaceChildren(svg);
   }, [draw, width]);
   return (
-    <figure class={figure.isWide ? "exhibit full" : "exhibit"}>
+    <figure ref={frame} class={figure.isWide ? "exhibit full" : "exhibit"}>
       <figcaption class="heading">
         <h2>{title}</h2>
         <button
@@ -66,10 +83,20 @@ export function Figure({ onDrawn, children, ...figure }: FigureProps) {
         >
           PNG
         </button>
+        {document.fullscreenEnabled && (
+          <IconButton
+            icon={isFullScreen ? "close" : "expand"}
+            label={isFullScreen ? "Leave the full screen" : `Full screen: ${title}`}
+            onClick={() =>
+              attempt(() => (isFullScreen ? document.exitFullscreen() : frame.current?.requestFullscreen()))
+            }
+          />
+        )}
       </figcaption>
+      {isFullScreen && controls}
       <div ref={holder} class="plot" role="img" aria-label={title} />
       {children}
-      {note && <p class="note">{note}</p>}
+      <Note {...figure} />
     </figure>
   );
 }

@@ -9,9 +9,13 @@ import { PlainTable } from "./PlainTable.tsx";
 
 export async function saveCsv(table: TableData): Promise<void> {
   const rows = table.rows.map((row) =>
-    row.map((cell, place) => (Number.isFinite(cell) ? Number(cellText(table, cell, place)) : cell)),
+    row.map((cell, place) => (Number.isFinite(cell) && !table.isExact ? Number(cellText(table, cell, place)) : cell)),
   );
   download(await lookalike.csv([headings(table), ...rows]), table.title, "csv");
+}
+
+export function Note({ note, hint }: Pick<TableData, "note" | "hint">) {
+  return note || hint ? <p class="note">{[note, hint].filter(Boolean).join(" ")}</p> : null;
 }
 
 interface TableProps extends TableData {
@@ -21,7 +25,7 @@ interface TableProps extends TableData {
 }
 
 export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
-  const { title, note, rows } = table;
+  const { title, rows } = table;
   const [page, setPage] = useState(0);
   const lastPage = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
   const first = Math.min(page, lastPage) * pageSize;
@@ -54,7 +58,7 @@ export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
           <IconButton icon="forward" label="Next rows" disabled={page >= lastPage} onClick={() => setPage(page + 1)} />
         </div>
       )}
-      {note && <p class="note">{note}</p>}
+      <Note {...table} />
     </figure>
   );
 }

@@ -5,6 +5,8 @@ import { fixed } from "../parts/format.ts";
 interface Captioned {
   title: string;
   note?: string;
+  /** What can be done with it on the page. The report leaves this out. */
+  hint?: string;
   /** Takes the page's whole width, and not one of its columns. */
   isWide?: boolean;
 }
@@ -13,6 +15,8 @@ export interface TableData extends Captioned {
   /** A heading, or a heading and the decimals of its numbers. */
   columns: (string | [string, number])[];
   rows: Cell[][];
+  /** Its CSV has every digit, for checking by hand. */
+  isExact?: boolean;
 }
 
 export interface FigureData extends Captioned {

@@ -27,12 +27,7 @@ interface GridProps {
 
 const CAPTION_HEIGHT = 22;
 
-function search(id: Id): void {
-  closeDialogs();
-  searchWith(id);
-}
-
-export function Grid({ collection, ids, selection, onPick = search, memory }: GridProps) {
+export function Grid({ collection, ids, selection, onPick = searchWith, memory }: GridProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller);
   const columns = Math.max(1, Math.floor(width / (width < 600 ? 104 : 150)));
@@ -139,15 +134,24 @@ export function Grid({ collection, ids, selection, onPick = search, memory }: Gr
   );
 }
 
-export function showPictures(collection: Collection, title: string, ids: Uint32Array | Id[]): void {
-  inform(`${title}: ${plural(ids.length, "picture")}`, <Grid collection={collection} ids={ids} />);
-}
-
-/** Lets the user pick one picture of the collection. */
-export async function pickPicture(collection: Collection, title: string, onPicked: (id: Id) => unknown): Promise<void> {
+function offer(collection: Collection, title: string, ids: Uint32Array | Id[], onPicked: (id: Id) => unknown): void {
   const onPick = (id: Id) => {
     closeDialogs();
     onPicked(id);
   };
-  inform(title, <Grid collection={collection} ids={await collection.browse()} onPick={onPick} />);
+  inform(title, <Grid collection={collection} ids={ids} onPick={onPick} />);
+}
+
+export function showPictures(
+  collection: Collection,
+  title: string,
+  ids: Uint32Array | Id[],
+  onPicked: (id: Id) => unknown = searchWith,
+): void {
+  offer(collection, `${title}: ${plural(ids.length, "picture")}`, ids, onPicked);
+}
+
+/** Lets the user pick one picture of the collection. */
+export async function pickPicture(collection: Collection, title: string, onPicked: (id: Id) => unknown): Promise<void> {
+  offer(collection, title, await collection.browse(), onPicked);
 }

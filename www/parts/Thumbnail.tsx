@@ -65,12 +65,24 @@ export function BlobImage({
 
 const views = new WeakMap<Blob, Promise<Blob>>();
 
-/** A picture from outside the collection, in any format that can be imported. */
+/** A picture from outside the collection, in a format that any browser shows. Rejects if it is no picture. */
+function viewOf(picture: Blob): Promise<Blob> {
+  const view = views.get(picture) ?? lookalike.view(picture, { longest: 512 });
+  views.set(picture, view);
+  return view;
+}
+
+/** Those of `files` that are pictures. */
+export async function picturesAmong<T extends Blob>(files: T[]): Promise<T[]> {
+  const outcomes = await Promise.allSettled(files.map(viewOf));
+  return files.filter((_, place) => outcomes[place]?.status === "fulfilled");
+}
+
 function OutsidePicture({ picture, alt }: { picture: Blob; alt: string }) {
   const [view, setView] = useState<Blob>();
   useEffect(() => {
-    if (!views.has(picture)) views.set(picture, lookalike.view(picture, { longest: 512 }));
-    views.get(picture)?.then(setView, () => {});
+    // The search or the lesson that uses it says why it cannot be read.
+    viewOf(picture).then(setView, () => {});
   }, [picture]);
   return view ? <BlobImage class="thumbnail" blob={view} alt={alt} /> : <span class="thumbnail" />;
 }

@@ -38,6 +38,25 @@ export async function choose<Choice extends string>(
   return (await ask(title, body, choices))[0] as Choice;
 }
 
+/** A name of only spaces counts as none, so the dialog stays open and asks again. */
+export function NameField({ label, initial, required = true }: { label: string; initial: string; required?: boolean }) {
+  const check = (input: HTMLInputElement) =>
+    input.setCustomValidity(required && !input.value.trim() ? "Type a name, and not only spaces." : "");
+  return (
+    <label class="field">
+      {label}
+      <input
+        name="name"
+        defaultValue={initial}
+        required={required}
+        maxLength={200}
+        autocomplete="off"
+        onInput={({ currentTarget }) => check(currentTarget)}
+      />
+    </label>
+  );
+}
+
 export async function askText(
   title: string,
   label: string,
@@ -45,13 +64,8 @@ export async function askText(
   initial = "",
   required = true,
 ): Promise<string> {
-  const field = (
-    <label class="field">
-      {label}
-      <input name="text" defaultValue={initial} required={required} maxLength={200} autocomplete="off" />
-    </label>
-  );
-  return String((await ask(title, field, { ok: action }))[1].get("text")).trim();
+  const field = <NameField label={label} initial={initial} required={required} />;
+  return String((await ask(title, field, { ok: action }))[1].get("name")).trim();
 }
 
 export function inform(title: string, body: ComponentChildren): void {
@@ -73,7 +87,7 @@ function Dialog({ title, body, choices, finish }: Request) {
   const onClose = () => finish(dialog.current?.returnValue ?? "", new FormData(form.current ?? undefined));
   return (
     <dialog ref={dialog} class={buttons.length > 0 ? "" : "wide"} aria-labelledby={heading} onClose={onClose}>
-      <form ref={form} method="dialog">
+      <form ref={form} method="dialog" autocomplete="off">
         <div class="heading">
           <h2 id={heading}>{title}</h2>
           <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />

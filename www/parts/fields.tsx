@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { notify } from "../shell/notices.ts";
+import { count } from "./format.ts";
 
 export type Options<T> = [value: T, label: string][];
 
@@ -80,16 +82,33 @@ export function NumberField({
   min = 1,
   max,
 }: Omit<ChoiceProps<number>, "options"> & { min?: number; max: number }) {
-  const accept = (input: HTMLInputElement) => input.reportValidity() && onChange(input.valueAsNumber);
+  // The field holds its own text: a `value` attribute would replace what is being typed at every redraw.
+  const field = useRef<HTMLInputElement>(null);
+  const isTyping = useRef(false);
+  useLayoutEffect(() => {
+    if (field.current && !isTyping.current) field.current.valueAsNumber = value;
+  }, [value]);
+  const accept = (input: HTMLInputElement) => {
+    isTyping.current = false;
+    if (input.checkValidity()) return onChange(input.valueAsNumber);
+    input.valueAsNumber = value;
+    notify({
+      text: `“${label}” takes a whole number from ${min} to ${count(max)}, so it stays ${value}.`,
+      isError: true,
+    });
+  };
   return (
     <label class="field">
       <span>{label}</span>
       <input
+        ref={field}
         type="number"
         required
+        autocomplete="off"
         min={min}
         max={max}
-        value={value}
+        onInput={() => (isTyping.current = true)}
+        onBlur={() => (isTyping.current = false)}
         onChange={({ currentTarget }) => accept(currentTarget)}
       />
     </label>

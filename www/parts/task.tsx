@@ -1,8 +1,8 @@
 // Calls to the scripting API as views need them: with progress, cancel, and a failed state.
-import { computed } from "@preact/signals";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { computed, signal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { JobOptions, Progress } from "../api/types.ts";
-import { activity } from "../shell/importing.tsx";
+import { activity } from "../shell/activity.ts";
 import { status } from "../shell/state.ts";
 import { messageOf } from "../workers/protocol.ts";
 import { count } from "./format.ts";
@@ -31,29 +31,50 @@ export const calmRevision = computed(() => {
   return lastCalmRevision;
 });
 
-/** Runs `work` whenever `inputs` change or, without any, when `run` is called. Earlier work is cancelled. */
-export function useTask<T>(work: Work<T>, inputs?: unknown[]): Task<T> {
-  const [state, setState] = useState<Omit<Task<T>, "run" | "cancel">>({ running: inputs !== undefined });
-  const current = useRef<AbortController>(undefined);
-  const run = () => {
-    current.current?.abort();
-    current.current = new AbortController();
-    const { signal } = current.current;
-    const update = (change: Partial<typeof state>) =>
-      signal.aborted || setState((earlier) => ({ ...earlier, ...change }));
+type TaskState<T> = Omit<Task<T>, "run" | "cancel">;
+
+/** Runs one piece of work at a time. Starting another cancels the earlier one. */
+export class Runner<T> {
+  readonly state;
+  private controller?: AbortController;
+
+  constructor(running = false) {
+    this.state = signal<TaskState<T>>({ running });
+  }
+
+  /** Never rejects: a failure goes into `state`. */
+  async run(work: Work<T>): Promise<void> {
+    this.abort();
+    this.controller = new AbortController();
+    const job = this.controller.signal;
+    const update = (change: Partial<TaskState<T>>) => {
+      if (!job.aborted) this.state.value = { ...this.state.peek(), ...change };
+    };
     update({ running: true, error: undefined, progress: undefined });
-    work({ signal, onProgress: (progress) => update({ progress }) }).then(
-      (value) => update({ value, running: false }),
-      (error) => update({ value: undefined, error: messageOf(error), running: false }),
-    );
-  };
-  const cancel = () => {
-    current.current?.abort();
-    setState({ running: false, error: inputs && "Cancelled." });
-  };
+    try {
+      update({ value: await work({ signal: job, onProgress: (progress) => update({ progress }) }), running: false });
+    } catch (error) {
+      update({ value: undefined, error: messageOf(error), running: false });
+    }
+  }
+
+  abort(): void {
+    this.controller?.abort();
+  }
+
+  cancel(error?: string): void {
+    this.abort();
+    this.state.value = { running: false, error };
+  }
+}
+
+/** Runs `work` whenever `inputs` change or, without any, when `run` is called. It ends with its view. */
+export function useTask<T>(work: Work<T>, inputs?: unknown[]): Task<T> {
+  const [runner] = useState(() => new Runner<T>(inputs !== undefined));
+  const run = () => void runner.run(work);
   useLayoutEffect(() => inputs && run(), inputs ?? []);
-  useEffect(() => () => current.current?.abort(), []);
-  return { ...state, run, cancel };
+  useEffect(() => () => runner.abort(), []);
+  return { ...runner.state.value, run, cancel: () => runner.cancel(inputs && "Cancelled.") };
 }
 
 /** The working and failed states of a task. Quick work shows nothing, thanks to a delay in the style sheet. */

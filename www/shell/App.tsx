@@ -17,7 +17,7 @@ import { Search } from "../views/search/Search.tsx";
 import { newCollection, Storage } from "../views/storage/Storage.tsx";
 import { AddButtons, Welcome } from "../views/welcome/Welcome.tsx";
 import { DropTarget } from "./DropTarget.tsx";
-import { go, route, VIEWS, type View } from "./route.ts";
+import { go, refinements, route, VIEWS, type View } from "./route.ts";
 import { StatusBar } from "./StatusBar.tsx";
 import { attempt, canStore, collection, collections, start, status, switchTo, trouble } from "./state.ts";
 
@@ -52,7 +52,14 @@ function Navigation() {
       </a>
     );
   };
-  return <nav aria-label="Views">{VIEWS.map(link)}</nav>;
+  const classroom = VIEWS.indexOf("clusters");
+  return (
+    <nav aria-label="Views">
+      {VIEWS.slice(0, classroom).map(link)}
+      <span class="group">Classroom</span>
+      {VIEWS.slice(classroom).map(link)}
+    </nav>
+  );
 }
 
 function Header() {
@@ -90,10 +97,11 @@ function Page() {
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     document.title = `${title} · Lookalike`;
-    main.current?.scrollTo(0, 0);
+    if (!refinements.has(route.value)) main.current?.scrollTo(0, 0);
     // The control that led here is gone, and the keyboard would start over from the top.
     if (document.activeElement === document.body && history.state) main.current?.focus();
   }, [route.value]);
+  useLayoutEffect(() => void main.current?.scrollTo(0, 0), [view.value]);
   const current = collection.value;
   return (
     <main ref={main} tabIndex={-1}>

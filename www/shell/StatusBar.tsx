@@ -1,13 +1,12 @@
-// What is going on: an import, background work, the last import's outcome, and notices.
-import { useEffect } from "preact/hooks";
-import { Table } from "../exhibits/Table.tsx";
-import { inform } from "../parts/dialogs.tsx";
+// What is going on: notices, an import, and background work.
+import { useState } from "preact/hooks";
 import { count, duration, plural } from "../parts/format.ts";
 import { IconButton } from "../parts/Icon.tsx";
-import { type Activity, activity, lastImport } from "./importing.tsx";
-import { attempt, notice, status } from "./state.ts";
+import { type Activity, activity } from "./activity.ts";
+import { dismiss, type Notice, shownNotices } from "./notices.ts";
+import { attempt, status } from "./state.ts";
 
-const NOTICE_MILLISECONDS = 20_000;
+const NOTICES_AT_ONCE = 3;
 
 function Running({ progress: { stage, done, total }, since, cancel }: Activity) {
   const seconds = (performance.now() - since) / 1000;
@@ -29,51 +28,46 @@ function Running({ progress: { stage, done, total }, since, cancel }: Activity) 
   );
 }
 
-function Outcome() {
-  if (!lastImport.value) return null;
-  const { added, skipped, restored, stopped } = lastImport.value;
-  const rows = skipped.map(({ path, reason }) => [path, reason]);
-  const listSkipped = () =>
-    inform("Skipped files", <Table title="Files and reasons" columns={["File", "Reason"]} rows={rows} />);
-  return (
-    <div class="status-line" role="status">
-      <span>
-        {restored.length > 0 ? `Restored “${restored.join("”, “")}”.` : `Added ${plural(added, "picture")}.`} {stopped}
-      </span>
-      {skipped.length > 0 && (
-        <button type="button" onClick={listSkipped}>
-          {count(skipped.length)} skipped: see why
-        </button>
-      )}
-      <IconButton icon="close" label="Dismiss" onClick={() => (lastImport.value = undefined)} />
-    </div>
-  );
-}
-
-function Notice() {
-  const shown = notice.value;
-  const dismiss = () => {
-    notice.value = undefined;
-  };
-  useEffect(() => {
-    const timer = shown && !shown.isError ? setTimeout(dismiss, NOTICE_MILLISECONDS) : undefined;
-    return () => clearTimeout(timer);
-  }, [shown]);
-  if (!shown) return null;
-  const { text, isError, action } = shown;
+function NoticeLine({ notice }: { notice: Notice }) {
+  const { text, isError, action, details } = notice;
   const act = () => {
-    dismiss();
+    dismiss(notice);
     void attempt(() => action?.run());
   };
   return (
     <div class={isError ? "status-line failed" : "status-line"} role={isError ? "alert" : "status"}>
       <span>{text}</span>
+      {details && (
+        <button type="button" onClick={details.open}>
+          {details.label}
+        </button>
+      )}
       {action && (
         <button type="button" onClick={act}>
           {action.label}
         </button>
       )}
-      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+      <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
+    </div>
+  );
+}
+
+function Notices() {
+  const notices = shownNotices();
+  const [unfoldedAt, setUnfoldedAt] = useState<Notice>();
+  const shown = unfoldedAt === notices[0] ? notices : notices.slice(0, NOTICES_AT_ONCE);
+  return (
+    <div class="notices">
+      {shown.map((notice) => (
+        <NoticeLine key={notice} notice={notice} />
+      ))}
+      {shown.length < notices.length && (
+        <div class="status-line quiet">
+          <button type="button" class="link" onClick={() => setUnfoldedAt(notices[0])}>
+            Show {plural(notices.length - shown.length, "earlier message")}
+          </button>
+        </div>
+      )}
     </div>
   );
 }
@@ -96,8 +90,7 @@ function Indexing() {
 export function StatusBar() {
   return (
     <footer class="status-bar">
-      <Notice />
-      <Outcome />
+      <Notices />
       {activity.value && <Running {...activity.value} />}
       <Indexing />
     </footer>

@@ -1,17 +1,19 @@
 // Bringing pictures in: where they go, whether they may be kept, whether they fit, and how it is going.
-import { signal } from "@preact/signals";
 import { pathOf } from "../api/collection.ts";
 import { breathe } from "../api/connection.ts";
 import { lookalike } from "../api/lookalike.ts";
-import type { Addition, AddResult, Collection, JobOptions, Progress } from "../api/types.ts";
-import { choose } from "../parts/dialogs.tsx";
-import { bytes } from "../parts/format.ts";
+import type { Addition, AddOptions, AddResult, Collection, JobOptions } from "../api/types.ts";
+import { Table } from "../exhibits/Table.tsx";
+import { choose, inform } from "../parts/dialogs.tsx";
+import { bytes, count, plural } from "../parts/format.ts";
 import { messageOf } from "../workers/protocol.ts";
+import { watched } from "./activity.ts";
+import { notify } from "./notices.ts";
 import { go } from "./route.ts";
 import {
   canStore,
   collection,
-  freeName,
+  collections,
   isFromDisk,
   LAB,
   preference,
@@ -21,42 +23,16 @@ import {
   trouble,
 } from "./state.ts";
 
-export interface Activity {
-  progress: Progress;
-  /** When the present stage began. */
-  since: number;
-  cancel(): void;
-}
-
-export const activity = signal<Activity | undefined>(undefined);
-export const lastImport = signal<(AddResult & { stopped?: string }) | undefined>(undefined);
+const [OWN, VISIT] = ["My pictures", "This visit"];
 
 /** Files that came from the clipboard. */
 export const pasted = new WeakSet<Blob>();
 
+/** The collection that each file was last added to. */
+export const imported = new WeakMap<Blob, Collection>();
+
 /** A picture's working copy and descriptors, beside its original. */
 const BYTES_PER_PICTURE = 70_000;
-let queue: Promise<unknown> = Promise.resolve();
-
-/** Runs `work` after any earlier import, with its progress and a way to cancel it on show. */
-export function watched<T>(stage: string, work: (options: Required<JobOptions>) => Promise<T>): Promise<T> {
-  const result = queue.then(async () => {
-    const controller = new AbortController();
-    const cancel = () => controller.abort();
-    const onProgress = (progress: Progress) => {
-      const since = activity.value?.progress.stage === progress.stage ? activity.value.since : performance.now();
-      activity.value = { progress, since, cancel };
-    };
-    onProgress({ stage, done: 0, total: 0 });
-    try {
-      return await work({ signal: controller.signal, onProgress });
-    } finally {
-      activity.value = undefined;
-    }
-  });
-  queue = result.catch(() => {});
-  return result;
-}
 
 /** Whether the user's own pictures may be written to disk. Throws an `AbortError` if the user cancels. */
 export async function mayKeep(): Promise<boolean> {
@@ -79,14 +55,24 @@ export async function mayKeep(): Promise<boolean> {
   return answer === "keep";
 }
 
-/** The collection on show, unless that is the sample or may not keep the pictures. */
-async function destination(): Promise<Collection> {
-  const current = collection.value;
-  const own = current && ![SAMPLE, LAB].includes(current.status.name) ? current : undefined;
-  if (own?.status.temporary) return own;
-  if (!(await mayKeep())) return switchTo(freeName("This visit"), true);
-  lookalike.requestPersistence();
-  return own ?? switchTo(freeName("My pictures"));
+const isBuiltIn = ({ status }: Collection) => [SAMPLE, LAB].includes(status.name);
+
+/** The collection for pictures that were dropped on `aimed`. The built-in ones take none. */
+async function destination(aimed: Collection | undefined): Promise<Collection> {
+  const named = (name: string) => collections.value.find((other) => other.name === name)?.name;
+  const name = aimed && !isBuiltIn(aimed) ? aimed.status.name : (named(OWN) ?? named(VISIT));
+  const existing = name === undefined ? undefined : await lookalike.open(name, { create: false });
+  // Where a collection has pictures, the user has already chosen how they are kept.
+  if (existing && (existing.status.temporary || existing.status.count > 0)) return existing;
+  if (await mayKeep()) {
+    lookalike.requestPersistence();
+    return existing ?? lookalike.open(OWN);
+  }
+  if (!existing) return lookalike.open(VISIT, { temporary: true });
+  // The user named this collection for these pictures, so it gives way to a temporary one of the same name.
+  if (existing === collection.value) show(undefined);
+  await lookalike.delete(existing.status.name);
+  return lookalike.open(existing.status.name, { temporary: true });
 }
 
 async function wantsOriginals(target: Collection, additions: Addition[]): Promise<boolean> {
@@ -116,24 +102,32 @@ async function wantsOriginals(target: Collection, additions: Addition[]): Promis
   return answer === "originals";
 }
 
-async function add(
-  target: Collection,
-  additions: Addition[],
-  options: JobOptions & { originals?: boolean },
-): Promise<void> {
-  lastImport.value = undefined;
+function announce(target: Collection, { added, skipped, restored }: AddResult, stopped = ""): void {
+  const place = target === collection.value ? "" : ` to “${target.status.name}”`;
+  const done =
+    restored.length > 0 ? `Restored “${restored.join("”, “")}”` : `Added ${plural(added, "picture")}${place}`;
+  const rows = skipped.map(({ path, reason }) => [path, reason]);
+  const open = () =>
+    inform("Skipped files", <Table title="Files and reasons" columns={["File", "Reason"]} rows={rows} />);
+  const details = rows.length > 0 ? { label: `${count(rows.length)} skipped: see why`, open } : undefined;
+  notify({ text: `${done}. ${stopped}`.trim(), details, isError: Boolean(stopped) });
+}
+
+async function add(target: Collection, additions: Addition[], options: AddOptions): Promise<void> {
   try {
     const result = await target.add(additions, options);
-    lastImport.value = result;
+    for (const one of additions) imported.set(one instanceof Blob ? one : one.file, target);
     const restored = result.restored.at(-1);
-    if (restored) show(await lookalike.open(restored));
+    if (restored && target === collection.value) show(await lookalike.open(restored));
+    announce(target, result);
   } catch (error) {
     const { result, name } = error as Error & { result?: AddResult };
     if (!result) throw error;
-    lastImport.value = {
-      ...result,
-      stopped: name === "AbortError" ? "Cancelled. Add the same files again to go on." : messageOf(error),
-    };
+    announce(
+      target,
+      result,
+      name === "AbortError" ? "Cancelled. Add the same files again to go on." : messageOf(error),
+    );
   }
 }
 
@@ -143,11 +137,15 @@ const notingPastes = (one: Addition): Addition =>
 export async function importPictures(
   find: (options: Required<JobOptions>) => Addition[] | Promise<Addition[]>,
 ): Promise<void> {
+  // An earlier import may keep this one waiting while the user goes on to another collection.
+  const aimed = collection.value;
   await watched("Looking through the files", async (options) => {
     const additions = (await find(options)).map(notingPastes);
     if (additions.length === 0) throw new Error("There are no files in that.");
-    const target = await destination();
-    if (target.status.count === 0) go({ view: "pictures" });
+    const isWatching = collection.value === aimed;
+    const target = await destination(aimed);
+    if (isWatching && target !== collection.value) show(target);
+    if (isWatching && target.status.count === 0) go({ view: "pictures" });
     await add(target, additions, { ...options, originals: await wantsOriginals(target, additions) });
   });
 }

@@ -1,6 +1,7 @@
 // Which view is on show. Each step is an entry in the browser's history, so Back works.
 import { computed, signal } from "@preact/signals";
 import type { Collection, Example, Id } from "../api/types.ts";
+import { closeDialogs } from "../parts/dialogs.tsx";
 import { collection } from "./state.ts";
 
 export const VIEWS = [
@@ -16,6 +17,8 @@ export const VIEWS = [
   "storage",
 ] as const;
 export type View = (typeof VIEWS)[number];
+
+export const MOST_EXAMPLES = 50;
 
 export interface Route {
   view: View;
@@ -42,13 +45,25 @@ function follow(): void {
   hash.value = location.hash;
   key.value = history.state ?? "";
 }
-addEventListener("popstate", follow);
+addEventListener("popstate", () => {
+  closeDialogs();
+  follow();
+});
+
+/** The routes that only adjust the one before, where the page keeps its scroll position. */
+export const refinements = new WeakSet<Route>();
 
 export function go(next: Route): void {
   const name = `${performance.timeOrigin}/${visited.size}`;
   visited.set(name, { route: next, of: collection.value });
   history.pushState(name, "", `#${next.view}`);
   follow();
+}
+
+export function refine(change: Partial<Route>): void {
+  const next = { ...route.value, ...change };
+  refinements.add(next);
+  go(next);
 }
 
 export const searchWith = (...like: Example[]) => go({ view: "search", like });

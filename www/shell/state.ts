@@ -3,12 +3,13 @@ import { batch, signal } from "@preact/signals";
 import { lookalike } from "../api/lookalike.ts";
 import type { Collection, CollectionInfo, MethodInfo, Status } from "../api/types.ts";
 import { messageOf } from "../workers/protocol.ts";
+import { type Notice, notify } from "./notices.ts";
+import { collection } from "./shown.ts";
 
 export const SAMPLE = "Sample";
 export const LAB = "Lab";
 export const isFromDisk = location.protocol === "file:";
 
-export const collection = signal<Collection | undefined>(undefined);
 export const status = signal<Status | undefined>(undefined);
 export const collections = signal<CollectionInfo[]>([]);
 export const methods = signal<MethodInfo[]>([]);
@@ -16,19 +17,19 @@ export const canStore = signal(true);
 /** Why the stored collections cannot be shown, if so. */
 export const trouble = signal<string | undefined>(undefined);
 
-export interface Notice {
-  text: string;
-  isError?: boolean;
-  action?: { label: string; run(): unknown };
-}
-export const notice = signal<Notice | undefined>(undefined);
+export { collection };
+export const notice = {
+  set value(next: Notice) {
+    notify(next);
+  },
+};
 
 /** Runs something that the user asked for, and shows its failure. */
 export async function attempt(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if ((error as Error).name !== "AbortError") notice.value = { text: messageOf(error), isError: true };
+    if ((error as Error).name !== "AbortError") notify({ text: messageOf(error), isError: true });
   }
 }
 
@@ -49,8 +50,8 @@ let unsubscribe: (() => void) | undefined;
 
 function follow(latest: Status): void {
   if (latest.closed) {
-    notice.value = { text: latest.closed };
     show(undefined);
+    notify({ text: latest.closed });
     void refreshCollections();
     return;
   }

@@ -7,8 +7,9 @@ import { FileButton, NumberField, optionsOf, Select } from "../../parts/fields.t
 import { plural } from "../../parts/format.ts";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
+import { notify } from "../../shell/notices.ts";
 import { go } from "../../shell/route.ts";
-import { attempt, notice } from "../../shell/state.ts";
+import { attempt } from "../../shell/state.ts";
 
 const CARDS_PER_PAGE = 120;
 const SOURCES = {
@@ -27,7 +28,7 @@ const FIRST_TRY: { [From in Labelling["from"]]: Labelling } = {
 async function importLabels(collection: Collection, sheet: File): Promise<void> {
   const { labelled, unmatched } = await collection.importLabels(sheet);
   const summary = `Labelled ${plural(labelled, "picture")}.`;
-  if (unmatched.length === 0) notice.value = { text: summary };
+  if (unmatched.length === 0) notify({ text: summary });
   else {
     const rows = unmatched.map(({ line, path, reason }) => [line, path, reason]);
     inform(summary, <Table title="Rows that were not used" columns={["Line", "Path", "Reason"]} rows={rows} />);

@@ -1,12 +1,13 @@
 // The first paper's cluster table.
 import { dot, pointer } from "@observablehq/plot";
 import { useMemo, useState } from "preact/hooks";
-import type { ClusterReport, Collection, SettingsChange } from "../../api/types.ts";
+import type { ClusterReport, Collection, Id, SettingsChange } from "../../api/types.ts";
 import type { FigureData, TableData } from "../../exhibits/exhibit.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
+import { describeBase, record, type Study } from "../../exhibits/findings.ts";
 import { centroidMarks, drawPsnrPlane } from "../../exhibits/plane.ts";
 import { colourOf } from "../../exhibits/plots.ts";
-import { ReportButton, record } from "../../exhibits/report.tsx";
+import { ReportButton } from "../../exhibits/report.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { FileButton, NumberField } from "../../parts/fields.tsx";
 import { count, fixed, plural } from "../../parts/format.ts";
@@ -22,14 +23,17 @@ const MOST_DOTS = 4000;
 
 function scatter({ records, clusters }: ClusterReport): FigureData {
   const ordinary = records.filter(({ nearBase }) => !nearBase);
-  const stride = Math.ceil(ordinary.length / MOST_DOTS);
-  const drawn = ordinary.filter((_, place) => place % stride === 0);
+  const finite = ordinary.filter(({ max }) => Number.isFinite(max));
+  const stride = Math.ceil(finite.length / MOST_DOTS);
+  const drawn = finite.filter((_, place) => place % stride === 0);
   const leftOut = records.length - ordinary.length;
   const notes = [
-    "PSNR at 512×512 against the base image. Point at a dot for its picture, and click for its cluster.",
+    "PSNR at 512×512 against the base image.",
     stride > 1 && `One record in ${stride} is drawn.`,
     leftOut > 0 &&
-      `${plural(leftOut, "record")} like the base image: left out of the fit and the plot, and assigned afterwards.`,
+      `${plural(leftOut, "record")} like the base image (45 dB or more): left out of the fit and the plot, and assigned afterwards.`,
+    finite.length < ordinary.length &&
+      `${plural(ordinary.length - finite.length, "record")} with an infinite PSNR-max: fitted at 100 dB, and not drawn.`,
   ];
   const marks = () => [
     dot(drawn, {
@@ -44,6 +48,7 @@ function scatter({ records, clusters }: ClusterReport): FigureData {
   ];
   return {
     title: "The PSNR plane",
+    hint: "Point at a dot for its picture, and click for its cluster.",
     note: notes.filter(Boolean).join(" "),
     draw: (width) =>
       drawPsnrPlane(
@@ -56,9 +61,30 @@ function scatter({ records, clusters }: ClusterReport): FigureData {
 
 const clusterTable = ({ clusters, iterations }: ClusterReport): TableData => ({
   title: "Clusters",
-  note: "As the paper’s Table II: each cluster’s centroid in dB. Click a number for its pictures.",
+  note: "As the paper’s Table II: each cluster’s centroid in dB.",
+  hint: "Click a number for its pictures.",
   columns: ["Cluster", ["PSNR-min", 4], ["PSNR-max", 4], "Records", "Iterations"],
   rows: clusters.map(({ min, max, count: size }, place) => [place + 1, min, max, size, iterations]),
+});
+
+type Report = ClusterReport & { paths: Map<Id, string> };
+
+const recordTable = ({ records, paths }: Report): TableData => ({
+  title: "Records",
+  isWide: true,
+  note: "As the paper’s Table I, in dB at 512×512.",
+  columns: ["Picture", ["PSNR-min", 4], ["PSNR-max", 4], ["Range", 4], "Cluster"],
+  rows: records.map(({ id, min, max, cluster }) => [paths.get(id) ?? "", min, max, max - min || 0, cluster + 1]),
+});
+
+const study = (collection: Collection): Study<Report> => ({
+  title: "Cluster table",
+  async work(job) {
+    const report = await collection.clusters(job);
+    return { ...report, paths: new Map((await collection.images()).map(({ id, path }) => [id, path])) };
+  },
+  exhibits: (report) => [clusterTable(report), scatter(report), recordTable(report)],
+  settings: (_, ofCollection) => [`k = ${ofCollection.k}`, describeBase(ofCollection)],
 });
 
 function Plane({ report, openCluster }: { report: ClusterReport; openCluster(cluster: number): void }) {
@@ -106,22 +132,8 @@ function BaseImage({ collection }: { collection: Collection }) {
 }
 
 export function Clusters({ collection }: { collection: Collection }) {
-  const exhibit = (report: ClusterReport) => [clusterTable(report), scatter(report)];
-  const task = useTask(
-    (job) => record(collection, "Cluster table", undefined, () => collection.clusters(job), exhibit),
-    [calmRevision.value],
-  );
+  const task = useTask((job) => record(collection, study(collection), job), [calmRevision.value]);
   const report = task.value;
-  const { value: rows = [] } = useTask(async () => {
-    const paths = new Map((report ? await collection.images() : []).map(({ id, path }) => [id, path]));
-    return report?.records.map(({ id, min, max, cluster }) => [
-      paths.get(id) ?? "",
-      min,
-      max,
-      max - min || 0,
-      cluster + 1,
-    ]);
-  }, [report]);
   const openCluster = (cluster: number) => {
     const members = report?.records.filter((row) => row.cluster === cluster) ?? [];
     const ids = members.map(({ id }) => id);
@@ -147,15 +159,7 @@ export function Clusters({ collection }: { collection: Collection }) {
         <div class="exhibits">
           <Plane report={report} openCluster={openCluster} />
           <Table {...clusterTable(report)} pageSize={12} onRow={openCluster} />
-          <Table
-            title="Records"
-            isWide
-            note="As the paper’s Table I, in dB at 512×512."
-            pageSize={10}
-            columns={["Picture", ["PSNR-min", 4], ["PSNR-max", 4], ["Range", 4], "Cluster"]}
-            rows={rows}
-            onRow={(row) => searchWith((report.records[row] as Row).id)}
-          />
+          <Table {...recordTable(report)} pageSize={10} onRow={(row) => searchWith((report.records[row] as Row).id)} />
         </div>
       )}
     </div>

@@ -1,20 +1,20 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Collection, Evaluation, Id } from "../../api/types.ts";
+import type { Collection, Evaluation, Id, Setup } from "../../api/types.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
-import { findingOf, Outdated, ReportButton, record } from "../../exhibits/report.tsx";
+import { useStudy } from "../../exhibits/findings.ts";
+import { Outdated, ReportButton } from "../../exhibits/report.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { numberOptions, type Options, optionsOf, Select, Several } from "../../parts/fields.tsx";
 import { CODEBOOK_SIZES, DISTANCES, fixed } from "../../parts/format.ts";
 import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
+import { notify } from "../../shell/notices.ts";
 import { go, searchWith } from "../../shell/route.ts";
-import { attempt, methods } from "../../shell/state.ts";
+import { methods } from "../../shell/state.ts";
 import { choose, DEFAULT_CHOICES } from "../search/choices.ts";
 import { type EvaluationChoices, evaluationChoices } from "./choices.ts";
 import * as exhibits from "./exhibits.ts";
-
-const TITLE = "Evaluation";
 
 function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; categoryCounts: number[] }) {
   const active = chosen.methods ?? methods.value.map(({ method }) => method);
@@ -50,28 +50,33 @@ function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; catego
   );
 }
 
+/** Searches as a run did. A codebook size and a k belong to the collection, so those change only if the user asks. */
+function searchAs(collection: Collection, setup: Setup, id: Id): void {
+  const { method, distance = "euclidean", rerank = true, probes, codebookSize, k } = setup;
+  const { settings } = collection.status;
+  choose({ ...DEFAULT_CHOICES, method, distance, rerank, probes });
+  searchWith(id);
+  const [name, used, own] = k ? ["k", k, settings.k] : ["codebook size", codebookSize, settings.codebookSize];
+  if (used === undefined || used === own) return;
+  notify({
+    text: `This search uses the collection’s ${name} of ${own}. The run used ${used}, so its results differ.`,
+    action: { label: `Change the collection to ${used}`, run: () => collection.configure({ codebookSize, k }) },
+  });
+}
+
 function Details({ collection, run }: { collection: Collection; run: Evaluation }) {
   const [ranks, matrix] = useMemo(() => [exhibits.byRank(run), exhibits.confusionMatrix(run)], [run]);
+  const search = (id: Id) => searchAs(collection, run.setup, id);
   const openCell = (cell: exhibits.Confusion | undefined) => {
     if (!cell) return;
     const title = `${exhibits.labelOf(run, cell.actual)}, nearest to ${exhibits.labelOf(run, cell.found)}`;
-    void attempt(() => adopt().then(() => showPictures(collection, title, cell.ids)));
+    showPictures(collection, title, cell.ids, search);
   };
   const onDrawn = (svg: SVGSVGElement) => {
     const { cells } = exhibits.matrixCells(run);
     for (const [place, rect] of svg.querySelectorAll(".cells rect").entries())
       rect.addEventListener("click", () => openCell(cells[place]));
   };
-  /** Sets the search up as this run was, so that a click shows the failure that was counted. */
-  const adopt = async () => {
-    const { method, distance = "euclidean", rerank = true, probes, codebookSize, k } = run.setup;
-    const { settings } = collection.status;
-    const differs =
-      (codebookSize ?? settings.codebookSize) !== settings.codebookSize || (k ?? settings.k) !== settings.k;
-    if (differs) await collection.configure({ codebookSize, k });
-    choose({ ...DEFAULT_CHOICES, method, distance, rerank, probes });
-  };
-  const search = (id: Id) => attempt(() => adopt().then(() => searchWith(id)));
   return (
     <>
       <div class="exhibits">
@@ -81,7 +86,7 @@ function Details({ collection, run }: { collection: Collection; run: Evaluation 
           pageSize={10}
           onRow={(row) => go({ view: "pictures", category: run.categories[row]?.label })}
         />
-        <Figure {...matrix} note={`${matrix.note} Click a cell for its pictures.`} onDrawn={onDrawn} />
+        <Figure {...matrix} hint="Click a cell for its pictures." onDrawn={onDrawn} />
         <Table
           {...exhibits.confusionTable(run)}
           pageSize={12}
@@ -139,10 +144,16 @@ export function Evaluate({ collection }: { collection: Collection }) {
     (count) => count === undefined || categoryCounts.includes(count),
   );
   const chosen = { ...evaluationChoices.value, categories: possible.length > 0 ? possible : [undefined] };
-  const task = useTask((job) =>
-    record(collection, TITLE, undefined, () => collection.evaluate({ ...chosen, ...job }), exhibits.evaluationExhibits),
-  );
-  const finding = findingOf<Evaluation[]>(collection, TITLE);
+  const [task, finding] = useStudy<exhibits.Runs>(collection, {
+    title: "Evaluation",
+    async work(job) {
+      const runs = await collection.evaluate({ ...chosen, ...job });
+      const worst = await collection.images(runs.flatMap((run) => run.worst.map(([id]) => id)));
+      return { runs, worst: new Map(worst.map((image) => [image.id, image])) };
+    },
+    exhibits: exhibits.evaluationExhibits,
+    settings: exhibits.settingsOf,
+  });
   return (
     <div class="view">
       <div class="heading">
@@ -167,7 +178,7 @@ export function Evaluate({ collection }: { collection: Collection }) {
           </div>
           <Working task={task} label="Evaluating" />
           <Outdated finding={finding} />
-          {finding && <Results key={finding} collection={collection} runs={finding.result} />}
+          {finding && <Results key={finding} collection={collection} runs={finding.result.runs} />}
         </>
       )}
     </div>

@@ -1,13 +1,22 @@
 // The tables and plots of an evaluation.
 import { cell, dot, text } from "@observablehq/plot";
-import type { Evaluation, Setup } from "../../api/types.ts";
+import type { Evaluation, Id, ImageInfo, Settings, Setup } from "../../api/types.ts";
 import type { Exhibit, FigureData, TableData } from "../../exhibits/exhibit.ts";
+import { describeBase } from "../../exhibits/findings.ts";
 import { drawPlot, linePlot, type Series } from "../../exhibits/plots.ts";
 import { DISTANCES, fixed, plural } from "../../parts/format.ts";
 import { methodInfo } from "../../shell/state.ts";
 
 export type Confusion = Evaluation["confusion"][number];
 
+export interface Runs {
+  runs: Evaluation[];
+  /** The worst queries of all runs. */
+  worst: Map<Id, ImageInfo>;
+}
+
+/** How many letters of a long name stay at its start, and at its end. */
+const [HEAD, TAIL] = [11, 7];
 const MOST_MATRIX_CATEGORIES = 40;
 const PERCENT = { domain: [0, 100] };
 
@@ -21,6 +30,12 @@ export function nameOf({ method, distance, codebookSize, k, probes, rerank, cate
     categories && plural(categories, "category", "categories"),
   ];
   return parts.filter(Boolean).join(", ");
+}
+
+export function settingsOf({ runs }: Runs, ofCollection: Settings): (string | false)[] {
+  const used = (name: keyof Setup) => [...new Set(runs.flatMap(({ setup }) => setup[name] ?? []))].join(", ");
+  const [k, sizes] = [used("k"), used("codebookSize")];
+  return [k && `k = ${k}`, k && describeBase(ofCollection), sizes && `codebook size ${sizes}`];
 }
 
 export function scoreTable(runs: Evaluation[]): TableData {
@@ -98,21 +113,47 @@ export const confusionTable = (run: Evaluation): TableData => ({
   rows: sortedCells(run).map(({ actual, found, ids }) => [labelOf(run, actual), labelOf(run, found), ids.length]),
 });
 
-/** The cells that the matrix draws: with many categories, those of the most confused. */
-export function matrixCells(run: Evaluation): { cells: Confusion[]; axis: number[] } {
-  const involved = new Set(sortedCells(run).flatMap(({ actual, found }) => [actual, found ?? -1]));
-  const axis = [...involved].slice(0, MOST_MATRIX_CATEGORIES).sort((a, b) => a - b);
+const worstTable = ({ worst: queries, setup }: Evaluation, { worst }: Runs): TableData => ({
+  title: `The worst queries: ${nameOf(setup)}`,
+  columns: ["Picture", "Category", ["AP (%)", 2]],
+  rows: queries.map(([id, precision]) => [worst.get(id)?.path ?? "", worst.get(id)?.label ?? "", precision]),
+});
+
+/** The cells that the matrix draws: with many categories, those with the most mistakes. */
+export function matrixCells(run: Evaluation): { cells: Confusion[]; axis: number[]; undrawn: number } {
+  const mistakes = new Map<number, number>();
+  for (const { actual, found = -1, ids } of run.confusion) {
+    for (const category of [actual, found]) {
+      mistakes.set(category, (mistakes.get(category) ?? 0) + (actual === found ? 0 : ids.length));
+    }
+  }
+  const ranked = [...mistakes].sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+  const axis = ranked
+    .slice(0, MOST_MATRIX_CATEGORIES)
+    .map(([category]) => category)
+    .sort((a, b) => a - b);
   return {
     axis,
     cells: run.confusion.filter(({ actual, found }) => axis.includes(actual) && axis.includes(found ?? -1)),
+    undrawn: ranked.slice(MOST_MATRIX_CATEGORIES).filter(([, count]) => count > 0).length,
   };
 }
 
+/** Long names lose their middle. If that leaves two alike, all are numbered. */
+function shortened(names: string[]): string[] {
+  const short = names.map((name) => {
+    const letters = [...name];
+    return letters.length > HEAD + TAIL + 1 ? [...letters.slice(0, HEAD), "…", ...letters.slice(-TAIL)].join("") : name;
+  });
+  return new Set(short).size === short.length ? short : short.map((name, place) => `${place + 1}. ${name}`);
+}
+
 export function confusionMatrix(run: Evaluation): FigureData {
-  const { axis, cells } = matrixCells(run);
+  const { axis, cells, undrawn } = matrixCells(run);
   const at = { x: ({ found }: Confusion) => found ?? -1, y: "actual" };
   const share = ({ actual, ids }: Confusion) => ids.length / (run.categories[actual]?.count ?? 1);
-  const tickFormat = (category: number) => labelOf(run, category).replace(/^(.{13}).{2,}$/u, "$1…");
+  const ticks = shortened(axis.map((category) => labelOf(run, category)));
+  const tickFormat = (category: number) => ticks[axis.indexOf(category)] ?? "";
   const margin = 30 + 7 * Math.max(...axis.map((category) => tickFormat(category).length));
   const draw = (width: number) => {
     const fontSize = Math.min(13, (0.62 * (width - margin)) / axis.length);
@@ -133,7 +174,7 @@ export function confusionMatrix(run: Evaluation): FigureData {
   };
   const cut =
     run.categories.length > MOST_MATRIX_CATEGORIES
-      ? ` The ${MOST_MATRIX_CATEGORIES} most confused categories are drawn.`
+      ? ` The ${MOST_MATRIX_CATEGORIES} most confused categories are drawn${undrawn > 0 ? `; the table of confusions has ${undrawn} more with mistakes` : ", with every mistake"}.`
       : "";
   return {
     title: `Confusion matrix: ${nameOf(run.setup)}`,
@@ -142,8 +183,14 @@ export function confusionMatrix(run: Evaluation): FigureData {
   };
 }
 
-export const evaluationExhibits = (runs: Evaluation[]): Exhibit[] => [
-  scoreTable(runs),
-  precisionRecall(runs),
-  ...runs.flatMap((run) => [byRank(run), categoryTable(run), confusionMatrix(run)]),
+export const evaluationExhibits = (all: Runs): Exhibit[] => [
+  scoreTable(all.runs),
+  precisionRecall(all.runs),
+  ...all.runs.flatMap((run) => [
+    byRank(run),
+    categoryTable(run),
+    confusionMatrix(run),
+    confusionTable(run),
+    worstTable(run, all),
+  ]),
 ];

@@ -5,11 +5,11 @@ import { type Options, Select } from "../../parts/fields.tsx";
 import { count, plural } from "../../parts/format.ts";
 import { Grid } from "../../parts/Grid.tsx";
 import { calmRevision, revision, useTask, Working } from "../../parts/task.tsx";
-import { go, route, searchWith } from "../../shell/route.ts";
-import { attempt, notice } from "../../shell/state.ts";
+import { notify } from "../../shell/notices.ts";
+import { go, MOST_EXAMPLES, route, searchWith } from "../../shell/route.ts";
+import { attempt } from "../../shell/state.ts";
 import { LabelOffer } from "../categories/LabelOffer.tsx";
 
-const MOST_EXAMPLES = 50;
 const MOST_LISTED_CATEGORIES = 1000;
 
 const scrollMemory = new WeakMap<object, { top: number }>();
@@ -43,12 +43,13 @@ function Actions({ collection, ids, clear }: { collection: Collection; ids: Id[]
   const remove = async () => {
     await collection.remove(ids);
     const text = `Removed ${plural(ids.length, "picture")} from the collection. Your own files are untouched.`;
-    notice.value = { text, action: { label: "Undo", run: () => collection.undoRemove(ids) } };
+    notify({ text, action: { label: "Undo", run: () => collection.undoRemove(ids) } }, collection);
     clear();
   };
   return (
     <div class="banner">
       <strong>{count(ids.length)} selected</strong>
+      {ids.length > MOST_EXAMPLES && <span class="muted">A search takes at most {MOST_EXAMPLES}.</span>}
       <button type="button" class="push" disabled={ids.length > MOST_EXAMPLES} onClick={() => searchWith(...ids)}>
         Search with these
       </button>
@@ -75,7 +76,7 @@ export function Gallery({ collection }: { collection: Collection }) {
   const [selected, setSelected] = useState<ReadonlySet<Id>>(new Set());
   const anchor = useRef(0);
   const toggle = (place: number, isRange: boolean) => {
-    const from = isRange ? anchor.current : place;
+    const from = isRange && chosen.length > 0 ? anchor.current : place;
     const next = new Set(selected);
     const isOn = !selected.has(ids?.[place] as Id);
     for (const id of ids?.slice(Math.min(from, place), Math.max(from, place) + 1) ?? [])
@@ -102,6 +103,7 @@ export function Gallery({ collection }: { collection: Collection }) {
           type="search"
           aria-label="Filter by name"
           placeholder="Filter by name"
+          autocomplete="off"
           value={name}
           onInput={({ currentTarget }) => setName(currentTarget.value)}
         />

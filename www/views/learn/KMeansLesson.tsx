@@ -4,8 +4,9 @@ import type { Collection, KMeansLesson as Lesson } from "../../api/types.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
 import { centroidMarks, drawPsnrPlane } from "../../exhibits/plane.ts";
 import { colourOf, linePlot } from "../../exhibits/plots.ts";
+import { Table } from "../../exhibits/Table.tsx";
 import { NumberField, Switch } from "../../parts/fields.tsx";
-import { fixed, plural } from "../../parts/format.ts";
+import { count, fixed, plural } from "../../parts/format.ts";
 import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
 import { useStepper } from "./Stepper.tsx";
 
@@ -22,7 +23,7 @@ function narrate({ phase, iteration, moved, criterion }: Lesson["steps"][number]
   return `Iteration ${iteration}, ${what}. J = ${fixed(criterion)}.${phase === "assign" && moved === 0 ? " K-means has ended." : ""}`;
 }
 
-function Steps({ lesson: { points, steps, records }, isRandom }: { lesson: Lesson; isRandom: boolean }) {
+function Steps({ lesson: { points, steps, records, leftOut }, isRandom }: { lesson: Lesson; isRandom: boolean }) {
   const { step, place, controls } = useStepper(steps);
   const before = steps[place - 1]?.centroids ?? step.centroids;
   const plane = (width: number) => {
@@ -51,19 +52,37 @@ function Steps({ lesson: { points, steps, records }, isRandom }: { lesson: Lesso
       y,
     });
   };
-  return (
+  const notes = [
+    points.length < records && `${plural(points.length, "record")} of ${count(records)} are drawn.`,
+    leftOut > 0 && `${plural(leftOut, "record")} left out: the base image or a copy of it.`,
+  ];
+  const guide = (
     <>
       {controls}
       <p class="narration" role="status">
         {narrate(step, isRandom)}
       </p>
+    </>
+  );
+  return (
+    <>
+      {guide}
       <div class="exhibits">
         <Figure
           title="K-means on the PSNR plane"
           draw={plane}
-          note={points.length < records ? `${plural(points.length, "record")} of ${records} are drawn.` : undefined}
+          controls={guide}
+          note={notes.filter(Boolean).join(" ")}
         />
-        <Figure title="The criterion" draw={criterion} />
+        <Figure title="The criterion" draw={criterion} controls={guide} />
+        <Table
+          title={`The centroids at step ${place + 1}`}
+          isExact
+          note="In dB. The CSV has them unrounded."
+          pageSize={8}
+          columns={["Cluster", ["PSNR-min", 4], ["PSNR-max", 4]]}
+          rows={step.centroids.map((centroid, at) => [at + 1, ...centroid])}
+        />
       </div>
     </>
   );

@@ -9,12 +9,15 @@ import { numberOptions, Select, Switch } from "../../parts/fields.tsx";
 import { CODEBOOK_SIZES, count, fixed, plural } from "../../parts/format.ts";
 import { BlobImage } from "../../parts/Thumbnail.tsx";
 import { settings, useTask, Working } from "../../parts/task.tsx";
+import { refine } from "../../shell/route.ts";
 import { Codevector } from "./Codevector.tsx";
 import { PictureChoice } from "./PictureChoice.tsx";
 import { useStepper } from "./Stepper.tsx";
 
-function Steps({ lesson: { picture, points, windows, steps } }: { lesson: Lesson }) {
-  const { step, place, controls } = useStepper(steps);
+const COMPONENTS = [1, 2, 3, 4].flatMap((pixel) => ["R", "G", "B"].map((channel) => `${channel}${pixel}`));
+
+function Steps({ lesson: { picture, points, windows, steps }, subject }: { lesson: Lesson; subject: Id | Blob }) {
+  const { step, place, controls } = useStepper(steps, subject);
   const size = step.codevectors.length;
   const cloud = (width: number) =>
     drawPlot(width, {
@@ -25,7 +28,7 @@ function Steps({ lesson: { picture, points, windows, steps } }: { lesson: Lesson
         centroidMarks(step.centroids, size <= 16),
       ],
     });
-  return (
+  const guide = (
     <>
       {controls}
       <p class="narration" role="status">
@@ -34,10 +37,16 @@ function Steps({ lesson: { picture, points, windows, steps } }: { lesson: Lesson
           : `Split ${place}: ${plural(size, "codevector")}.`}{" "}
         Rebuilt at {fixed(step.psnr)} dB and {fixed(step.bitsPerPixel)} bits per pixel.
       </p>
+    </>
+  );
+  return (
+    <>
+      {guide}
       <div class="exhibits">
         <Figure
           title="The windows"
           draw={cloud}
+          controls={guide}
           note="Two of each window’s twelve dimensions. The paper’s splits all run across the first."
         />
         <figure class="exhibit">
@@ -60,13 +69,23 @@ function Steps({ lesson: { picture, points, windows, steps } }: { lesson: Lesson
           columns={["Codevectors", ["PSNR (dB)", 2], ["Bits per pixel, indices", 2], ["With the codebook", 2]]}
           rows={steps.map((one) => [one.codevectors.length, one.psnr, one.indexBits, one.bitsPerPixel])}
         />
+        <Table
+          title="The codevectors"
+          isWide
+          isExact
+          note="Red, green and blue of a window’s four pixels, in reading order. The CSV has them unrounded."
+          pageSize={8}
+          columns={["Codevector", ...COMPONENTS.map((name): [string, number] => [name, 2])]}
+          rows={step.codevectors.map((values, at) => [at + 1, ...values])}
+        />
       </div>
     </>
   );
 }
 
-export function LbgLesson({ collection, first }: { collection: Collection; first: Id | Blob }) {
-  const [picture, setPicture] = useState(first);
+export function LbgLesson({ collection, pair }: { collection: Collection; pair: [Id | Blob, Id | Blob] }) {
+  const [picture, hit] = pair;
+  const setPicture = (next: Id | Blob) => refine({ pair: [next, hit] });
   const [size, setSize] = useState(settings.value.codebookSize);
   const [lloyd, setLloyd] = useState(false);
   const task = useTask((job) => collection.lbgLesson(picture, { ...job, size, lloyd }), [picture, size, lloyd]);
@@ -90,7 +109,7 @@ export function LbgLesson({ collection, first }: { collection: Collection; first
         <Switch label="Lloyd iterations" value={lloyd} onChange={setLloyd} />
       </div>
       <Working task={task} />
-      {task.value && <Steps lesson={task.value} />}
+      {task.value && <Steps lesson={task.value} subject={picture} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { Collection, Id } from "../../api/types.ts";
 import { optionsOf, Tabs } from "../../parts/fields.tsx";
 import { useTask, Working } from "../../parts/task.tsx";
-import { go, route } from "../../shell/route.ts";
+import { refine, route } from "../../shell/route.ts";
 import { attempt } from "../../shell/state.ts";
 import { KMeansLesson } from "./KMeansLesson.tsx";
 import { LbgLesson } from "./LbgLesson.tsx";
@@ -28,14 +28,14 @@ export function Learn({ collection }: { collection: Collection }) {
           label="Lesson"
           options={optionsOf(LESSONS)}
           value={lesson}
-          onChange={(next) => go({ view: "learn", lesson: next, pair: given })}
+          onChange={(next) => refine({ lesson: next })}
         />
         <button type="button" onClick={() => attempt(startLab)}>
           Start the lab
         </button>
       </div>
       {lesson === "kmeans" ? <KMeansLesson collection={collection} /> : !pair && <Working task={fallback} />}
-      {lesson === "lbg" && pair && <LbgLesson collection={collection} first={pair[0]} />}
+      {lesson === "lbg" && pair && <LbgLesson collection={collection} pair={pair} />}
       {lesson === "why" && pair && <WhyLesson collection={collection} pair={pair} />}
     </div>
   );

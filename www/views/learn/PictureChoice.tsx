@@ -1,7 +1,9 @@
 import type { Collection, Id } from "../../api/types.ts";
 import { FileButton } from "../../parts/fields.tsx";
+import { fileName } from "../../parts/format.ts";
 import { pickPicture } from "../../parts/Grid.tsx";
 import { AnyPicture } from "../../parts/Thumbnail.tsx";
+import { useTask } from "../../parts/task.tsx";
 import { attempt } from "../../shell/state.ts";
 
 interface PictureChoiceProps {
@@ -13,9 +15,13 @@ interface PictureChoiceProps {
 }
 
 export function PictureChoice({ collection, name, picture, onChange }: PictureChoiceProps) {
+  const pathOf = async () =>
+    picture instanceof Blob ? (picture as File).name : (await collection.images([picture]))[0]?.path;
+  const path = useTask(pathOf, [picture]).value;
   return (
     <span class="row picture-choice">
       <AnyPicture picture={picture} />
+      {path && <strong title={path}>{fileName(path)}</strong>}
       <button type="button" onClick={() => attempt(() => pickPicture(collection, `Choose the ${name}`, onChange))}>
         Choose the {name}
       </button>

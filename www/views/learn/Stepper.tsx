@@ -3,12 +3,13 @@ import { IconButton } from "../../parts/Icon.tsx";
 
 const STEP_MILLISECONDS = 900;
 
-/** The step on show among `steps`, and the controls that move it. It starts over when `steps` change. */
-export function useStepper<Step>(steps: Step[]) {
-  const [state, setState] = useState({ steps, place: 0, isPlaying: false });
-  const { place, isPlaying } = state.steps === steps ? state : { place: 0, isPlaying: false };
+/** The step on show among `steps`, and the controls that move it. It starts over when `subject` changes. */
+export function useStepper<Step>(steps: Step[], subject: unknown = steps) {
+  const [state, setState] = useState({ subject, place: 0, isPlaying: false });
   const last = steps.length - 1;
-  const goTo = (next: number, plays = false) => setState({ steps, place: next, isPlaying: plays && next < last });
+  const place = state.subject === subject ? Math.min(state.place, last) : 0;
+  const isPlaying = state.subject === subject && state.isPlaying && place < last;
+  const goTo = (next: number, plays = false) => setState({ subject, place: next, isPlaying: plays && next < last });
   useEffect(() => {
     const timer = isPlaying ? setTimeout(() => goTo(place + 1, true), STEP_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);

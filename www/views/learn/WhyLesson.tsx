@@ -4,7 +4,7 @@ import { Table } from "../../exhibits/Table.tsx";
 import { DISTANCES, fixed } from "../../parts/format.ts";
 import { BlobImage } from "../../parts/Thumbnail.tsx";
 import { settings, useTask, Working } from "../../parts/task.tsx";
-import { go } from "../../shell/route.ts";
+import { refine } from "../../shell/route.ts";
 import { Codevector } from "./Codevector.tsx";
 import { PictureChoice } from "./PictureChoice.tsx";
 
@@ -111,7 +111,7 @@ function Figures(comparison: Comparison) {
 export function WhyLesson({ collection, pair }: { collection: Collection; pair: [Id | Blob, Id | Blob] }) {
   const [query, hit] = pair;
   const task = useTask((job) => collection.explain(query, hit, job), [query, hit, settings.value.codebookSize]);
-  const compare = (next: typeof pair) => go({ view: "learn", lesson: "why", pair: next });
+  const compare = (next: typeof pair) => refine({ pair: next });
   return (
     <>
       <div class="explanation">

@@ -6,7 +6,8 @@ import { plural } from "../../parts/format.ts";
 import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
-import { attempt, notice } from "../../shell/state.ts";
+import { notify } from "../../shell/notices.ts";
+import { attempt } from "../../shell/state.ts";
 import { PictureMap } from "./PictureMap.tsx";
 
 function Groups({ collection }: { collection: Collection }) {
@@ -19,7 +20,7 @@ function Groups({ collection }: { collection: Collection }) {
       "Save",
     );
     await collection.label(ids, label);
-    notice.value = { text: `Saved the category “${label}”.` };
+    notify({ text: `Saved the category “${label}”.` });
   };
   return (
     <>
@@ -58,7 +59,7 @@ function MapView({ collection }: { collection: Collection }) {
     <>
       <p class="hint">Alike pictures lie together. Drag to move, zoom in for more, and click one to search with it.</p>
       <Working task={task} label="Laying out the map" />
-      {task.value && <PictureMap layout={task.value} />}
+      {task.value && <PictureMap collection={collection} layout={task.value} />}
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
-import type { CodebookExperiment, Collection, JobOptions } from "../../api/types.ts";
+import type { ClusterExperiment, CodebookExperiment, Collection } from "../../api/types.ts";
 import { Exhibits } from "../../exhibits/Figure.tsx";
-import { findingOf, Outdated, ReportButton, record } from "../../exhibits/report.tsx";
+import { describeBase, type Study, useStudy } from "../../exhibits/findings.ts";
+import { Outdated, ReportButton } from "../../exhibits/report.tsx";
 import { NumberField, numberOptions, optionsOf, Select, Tabs } from "../../parts/fields.tsx";
 import { CODEBOOK_SIZES } from "../../parts/format.ts";
-import { settings, useTask, Working } from "../../parts/task.tsx";
+import { settings, Working } from "../../parts/task.tsx";
 import { attempt } from "../../shell/state.ts";
 import { VARIANTS } from "../search/QueryPanel.tsx";
 import { firstPaperExhibits } from "./first-paper.ts";
@@ -28,16 +29,30 @@ const PAPERS = {
 const chosen = signal<keyof typeof PAPERS>("first");
 const seed = signal(1);
 
+const firstStudy = (collection: Collection, seed: number): Study<ClusterExperiment> => ({
+  title: PAPERS.first.title,
+  seed,
+  work: (job) => collection.clusterExperiment({ ...job, seed }),
+  exhibits: firstPaperExhibits,
+  settings: ({ clustered }, ofCollection) => [
+    `k = ${clustered.map(({ k }) => k).join(", ")}`,
+    describeBase(ofCollection),
+  ],
+});
+
+const secondStudy = (collection: Collection, seed: number): Study<CodebookExperiment> => ({
+  title: PAPERS.second.title,
+  seed,
+  work: (job) => collection.codebookExperiment({ ...job, seed }),
+  exhibits: secondPaperExhibits,
+  settings: ({ codebookSize, variant }) => [`codebook size ${codebookSize}`, `${variant} global codebooks`],
+});
+
 function Experiment({ collection, paper }: { collection: Collection; paper: keyof typeof PAPERS }) {
-  const { title, source, claim } = PAPERS[paper];
-  const run = (job: JobOptions): Promise<unknown> => {
-    const options = { ...job, seed: seed.value };
-    return paper === "first"
-      ? record(collection, title, seed.value, () => collection.clusterExperiment(options), firstPaperExhibits)
-      : record(collection, title, seed.value, () => collection.codebookExperiment(options), secondPaperExhibits);
-  };
-  const task = useTask(run);
-  const finding = findingOf(collection, title);
+  const { source, claim } = PAPERS[paper];
+  const study: Study<unknown> = (paper === "first" ? firstStudy : secondStudy)(collection, seed.value);
+  const [task, last] = useStudy(collection, study);
+  const finding = last?.seed === seed.value ? last : undefined;
   const scale = paper === "second" && finding && scaleOf(finding.result as CodebookExperiment);
   const configure: Collection["configure"] = (change) => attempt(() => collection.configure(change));
   return (
@@ -77,7 +92,9 @@ function Experiment({ collection, paper }: { collection: Collection; paper: keyo
       ) : (
         !task.running && (
           <p class="empty">
-            The paper’s tables appear here, measured on this collection, beside the published figures.
+            {last
+              ? `The last run used seed ${last.seed}. Run the experiment for the tables of seed ${seed.value}.`
+              : "The paper’s tables appear here, measured on this collection, beside the published figures."}
           </p>
         )
       )}

@@ -4,16 +4,14 @@ import { FileButton, numberOptions, type Options, optionsOf, Select, Switch } fr
 import { CODEBOOK_SIZES, DISTANCES, plural } from "../../parts/format.ts";
 import { pickPicture } from "../../parts/Grid.tsx";
 import { IconButton } from "../../parts/Icon.tsx";
-import { AnyPicture } from "../../parts/Thumbnail.tsx";
-import { settings } from "../../parts/task.tsx";
-import { importPictures } from "../../shell/importing.tsx";
-import { go, type Route, route } from "../../shell/route.ts";
+import { AnyPicture, picturesAmong } from "../../parts/Thumbnail.tsx";
+import { settings, useTask } from "../../parts/task.tsx";
+import { imported, importPictures } from "../../shell/importing.tsx";
+import { refine, route } from "../../shell/route.ts";
 import { attempt, methodInfo, methods } from "../../shell/state.ts";
 import { useCategoryOptions } from "../gallery/Gallery.tsx";
 import { choices, choose, partsOf } from "./choices.ts";
 import { RegionPicker } from "./RegionPicker.tsx";
-
-export const refine = (change: Partial<Route>) => go({ ...route.value, ...change });
 
 export const VARIANTS: Record<Variant, string> = { pooled: "Pooled", sequential: "Sequential" };
 
@@ -46,14 +44,19 @@ function Examples({
   );
 }
 
+/** A picture that becomes wanted is no longer unwanted. */
+export function addExamples(...more: Example[]): void {
+  const { like = [], unlike = [] } = route.value;
+  refine({ like: [...new Set([...like, ...more])], unlike: unlike.filter((example) => !more.includes(example)) });
+}
+
 export function AddExample({ collection }: { collection: Collection }) {
-  const add = (...more: Example[]) => refine({ like: [...new Set([...(route.value.like ?? []), ...more])] });
   return (
     <div class="row">
-      <button type="button" onClick={() => attempt(() => pickPicture(collection, "Choose an example", add))}>
+      <button type="button" onClick={() => attempt(() => pickPicture(collection, "Choose an example", addExamples))}>
         From the collection
       </button>
-      <FileButton name="query" multiple onFiles={(files) => add(...files)}>
+      <FileButton name="query" multiple onFiles={(files) => addExamples(...files)}>
         From a file
       </FileButton>
     </div>
@@ -142,10 +145,29 @@ function MethodFields({ collection }: { collection: Collection }) {
   );
 }
 
-export function QueryPanel({ collection, first }: { collection: Collection; first: Example }) {
-  const { like = [], unlike = [] } = route.value;
-  const { picture, region } = partsOf(first);
-  const outside = like.map((example) => partsOf(example).picture).filter((one) => one instanceof File);
+/** Offers to add the examples that came from outside, until they have been added. */
+function AddOutside({ collection, like }: { collection: Collection; like: Example[] }) {
+  const files = like.map((example) => partsOf(example).picture).filter((one) => one instanceof File);
+  const { value: pictures = [], run: refresh } = useTask(() => picturesAmong(files), [route.value]);
+  const outside = pictures.filter((file) => imported.get(file) !== collection);
+  if (outside.length === 0) return null;
+  return (
+    <button type="button" onClick={() => attempt(() => importPictures(() => outside).then(refresh))}>
+      Add {plural(outside.length, "picture")} to the collection
+    </button>
+  );
+}
+
+export function QueryPanel({
+  collection,
+  like,
+  unlike,
+}: {
+  collection: Collection;
+  like: Example[];
+  unlike: Example[];
+}) {
+  const { picture, region } = partsOf(like[0] as Example);
   return (
     <section class="query" aria-label="Query">
       <div class="query-pictures">
@@ -163,11 +185,7 @@ export function QueryPanel({ collection, first }: { collection: Collection; firs
             "Drag a box to search with a part."
           )}
         </p>
-        {outside.length > 0 && (
-          <button type="button" onClick={() => attempt(() => importPictures(() => outside))}>
-            Add {plural(outside.length, "picture")} to the collection
-          </button>
-        )}
+        <AddOutside collection={collection} like={like} />
         <Examples
           title="Like these"
           examples={like.length > 1 ? like : []}

@@ -1,5 +1,5 @@
 // The query, on which a box can be dragged, or moved with the keyboard.
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Id, Region } from "../../api/types.ts";
 import { AnyPicture } from "../../parts/Thumbnail.tsx";
 
@@ -8,6 +8,8 @@ const KEY_STEP = 0.05;
 const MIDDLE: Region = [0.25, 0.25, 0.5, 0.5];
 
 const clamp = (value: number, least = 0, most = 1) => Math.max(least, Math.min(most, value));
+
+const aspectOf = ({ naturalWidth, naturalHeight }: HTMLImageElement) => naturalWidth / naturalHeight;
 
 function nudged([left, top, width, height]: Region, { key, shiftKey }: KeyboardEvent): Region {
   const across = KEY_STEP * (Number(key === "ArrowRight") - Number(key === "ArrowLeft"));
@@ -27,7 +29,14 @@ export function RegionPicker({
   onRegion(region: Region): void;
 }) {
   const [draft, setDraft] = useState<Region>();
+  const [aspect, setAspect] = useState(1);
   const origin = useRef<[number, number]>(undefined);
+  const abandon = () => {
+    origin.current = undefined;
+    setDraft(undefined);
+  };
+  // A box that was never confirmed must not stay on show beside results that do not use it.
+  useLayoutEffect(abandon, [picture, region]);
   const pointOf = ({ currentTarget, clientX, clientY }: PointerEvent): [number, number] => {
     const { left, top, width, height } = (currentTarget as HTMLElement).getBoundingClientRect();
     return [clamp((clientX - left) / width), clamp((clientY - top) / height)];
@@ -43,10 +52,10 @@ export function RegionPicker({
   };
   const finish = () => {
     if (draft && Math.min(draft[2], draft[3]) >= SMALLEST_SIDE) onRegion(draft);
-    origin.current = undefined;
-    setDraft(undefined);
+    abandon();
   };
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape") abandon();
     if (!event.key.startsWith("Arrow") || event.altKey) return;
     event.preventDefault();
     setDraft(nudged(draft ?? region ?? MIDDLE, event));
@@ -56,15 +65,20 @@ export function RegionPicker({
     <button
       type="button"
       class="region-picker"
+      style={{ "--aspect": aspect }}
+      onLoadCapture={({ target }) => setAspect(aspectOf(target as HTMLImageElement))}
       aria-label="The query. To search with a part, move a box with the arrow keys, size it with Shift, and press Enter."
       onPointerDown={begin}
       onPointerMove={drag}
       onClick={finish}
       onPointerUp={finish}
+      onPointerCancel={abandon}
       onKeyDown={onKeyDown}
+      onBlur={abandon}
     >
       <AnyPicture picture={picture} />
-      {left && <span class="region" style={{ left, top, width, height }} />}
+      {left && <span class={draft ? "region draft" : "region"} style={{ left, top, width, height }} />}
+      {draft && !origin.current && <span class="prompt">Press Enter to search with this box</span>}
     </button>
   );
 }

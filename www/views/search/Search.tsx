@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import type { Collection, Example, Hit, SearchOptions, SearchResult } from "../../api/types.ts";
 import { saveCsv, Table } from "../../exhibits/Table.tsx";
 import { Tabs } from "../../parts/fields.tsx";
@@ -8,26 +9,30 @@ import { IconButton } from "../../parts/Icon.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
 import { openViewer } from "../../parts/Viewer.tsx";
-import { go, route } from "../../shell/route.ts";
+import { go, refine, route } from "../../shell/route.ts";
 import { attempt, methodInfo, status } from "../../shell/state.ts";
 import { choices, choose, partsOf } from "./choices.ts";
-import { AddExample, QueryPanel, refine } from "./QueryPanel.tsx";
+import { AddExample, addExamples, QueryPanel } from "./QueryPanel.tsx";
 
 interface ResultsProps {
   collection: Collection;
   like: Example[];
+  unlike: Example[];
 }
+
+/** The papers' methods, where the work of a search is part of the lesson. */
+const COUNTS_COMPARISONS = ["psnr", "codebook"];
 
 /** Changes when background work ends, which refreshes a provisional answer. */
 const isIndexed = computed(() => status.value?.indexed);
 
-function useSearch<T>(search: (options: SearchOptions) => Promise<T>) {
+function useSearch<T>({ like, unlike }: ResultsProps, search: (options: SearchOptions) => Promise<T>) {
   const { target, ...chosen } = choices.value;
-  const { unlike, category } = route.value;
+  const { category } = route.value;
   const options = { ...chosen, unlike, category, recall: true, provisional: true };
   return useTask(
     (job) => search({ ...options, ...job }),
-    [route.value, choices.value, calmRevision.value, isIndexed.value],
+    [route.value, like.length, unlike.length, choices.value, calmRevision.value, isIndexed.value],
   );
 }
 
@@ -43,14 +48,16 @@ function Provisional({ answer }: { answer: Pick<SearchResult, "method" | "provis
 function Summary({ result }: { result: SearchResult }) {
   const { hits, method, compared, total, milliseconds, recall } = result;
   const { unit } = methodInfo(method);
+  const time = milliseconds < 0.1 ? "under 0.1" : fixed(milliseconds, 1);
   const rows = hits.map((hit, place) => [place + 1, hit.path, hit.label ?? "", hit.score]);
   const save = () =>
     saveCsv({ title: "Search results", columns: ["Rank", "Path", "Category", [`Score (${unit})`, 4]], rows });
   return (
     <div class="heading">
       <p class="muted" role="status">
-        Compared {count(compared)} of {plural(total, "record")} in full, in{" "}
-        {milliseconds < 0.1 ? "under 0.1" : fixed(milliseconds, 1)} ms.
+        <strong>{plural(hits.length, "picture")}, most alike first.</strong>
+        {COUNTS_COMPARISONS.includes(method) &&
+          ` Compared ${count(compared)} of ${plural(total, "record")} in full, in ${time} ms.`}
         {method === "psnr" && " Scores are total PSNR at 32×32."}
         {recall !== undefined && <strong> Recall: {fixed(recall, 0)}% of the exhaustive search’s results.</strong>}
       </p>
@@ -61,9 +68,11 @@ function Summary({ result }: { result: SearchResult }) {
   );
 }
 
-function PictureResults({ collection, like }: ResultsProps) {
-  const task = useSearch((options) => collection.searchInDetail(like, options));
-  const { unlike = [], category } = route.value;
+function PictureResults(props: ResultsProps) {
+  const { collection, like, unlike } = props;
+  const list = useRef<HTMLOListElement>(null);
+  const task = useSearch(props, (options) => collection.searchInDetail(like, options));
+  const { category } = route.value;
   const result = task.value;
   const card = ({ id, path, label, score: value }: Hit, place: number, hits: Hit[]) => {
     const name = fileName(path);
@@ -71,6 +80,12 @@ function PictureResults({ collection, like }: ResultsProps) {
     const isLiked = others.length < like.length;
     const explain = () => go({ view: "learn", lesson: "why", pair: [partsOf(like[0] as Example).picture, id] });
     const ids = () => hits.map((hit) => hit.id);
+    const reject = () => {
+      // This card is about to go, and would take the keyboard's place with it.
+      const neighbour = list.current?.children[place + 1] ?? list.current?.children[place - 1];
+      neighbour?.querySelector<HTMLElement>(".pick")?.focus({ preventScroll: true });
+      refine({ like: others, unlike: [...new Set([...unlike, id])] });
+    };
     return (
       <li key={id}>
         <button
@@ -91,14 +106,9 @@ function PictureResults({ collection, like }: ResultsProps) {
             icon="plus"
             label={`More like ${name}`}
             pressed={isLiked}
-            onClick={() => refine({ like: isLiked && others.length > 0 ? others : [...others, id] })}
+            onClick={() => (isLiked && others.length > 0 ? refine({ like: others }) : addExamples(id))}
           />
-          <IconButton
-            icon="minus"
-            label={`Less like ${name}`}
-            disabled={others.length === 0}
-            onClick={() => refine({ like: others, unlike: [...unlike, id] })}
-          />
+          <IconButton icon="minus" label={`Less like ${name}`} disabled={others.length === 0} onClick={reject} />
           <IconButton icon="why" label={`Why ${name}?`} onClick={explain} />
           <IconButton
             icon="expand"
@@ -117,15 +127,16 @@ function PictureResults({ collection, like }: ResultsProps) {
       {result?.hits.length === 0 && (
         <p class="empty">Nothing was found. Try without the category, or with fewer unwanted examples.</p>
       )}
-      <ol class="cards results" aria-label="Results" aria-busy={task.running}>
+      <ol ref={list} class="cards results" aria-label="Results" aria-busy={task.running}>
         {result?.hits.map(card)}
       </ol>
     </>
   );
 }
 
-function CategoryResults({ collection, like }: ResultsProps) {
-  const task = useSearch((options) => collection.searchCategories(like, options));
+function CategoryResults(props: ResultsProps) {
+  const { collection, like } = props;
+  const task = useSearch(props, (options) => collection.searchCategories(like, options));
   const { categories = [], ids = [], method = "best" } = task.value ?? {};
   const [winner] = categories;
   const note =
@@ -155,9 +166,21 @@ function CategoryResults({ collection, like }: ResultsProps) {
   );
 }
 
+/** The route's examples, less the stored ones that have since been removed. */
+function useExamples(collection: Collection): Pick<ResultsProps, "like" | "unlike"> {
+  const { like = [], unlike = [] } = route.value;
+  const findRemoved = async () => {
+    const ids = [...like, ...unlike].map((example) => partsOf(example).picture).filter((id) => typeof id === "number");
+    const present = await collection.images(ids);
+    return new Set<unknown>(ids.filter((id) => present.every((image) => image.id !== id)));
+  };
+  const removed = useTask(findRemoved, [route.value, calmRevision.value]).value;
+  const exists = (example: Example) => !removed?.has(partsOf(example).picture);
+  return { like: like.filter(exists), unlike: unlike.filter(exists) };
+}
+
 export function Search({ collection }: { collection: Collection }) {
-  const { like = [] } = route.value;
-  const [first] = like;
+  const examples = useExamples(collection);
   const { target } = choices.value;
   const Results = target === "pictures" ? PictureResults : CategoryResults;
   return (
@@ -174,16 +197,16 @@ export function Search({ collection }: { collection: Collection }) {
           onChange={(next) => choose({ target: next as typeof target })}
         />
       </div>
-      {first === undefined ? (
+      {examples.like.length === 0 ? (
         <div class="empty">
           <p>Choose a picture to search with, or drop or paste one. A picture from outside is not added.</p>
           <AddExample collection={collection} />
         </div>
       ) : (
         <div class="search">
-          <QueryPanel collection={collection} first={first} />
+          <QueryPanel collection={collection} {...examples} />
           <section class="stack" aria-label="Answer">
-            <Results collection={collection} like={like} />
+            <Results collection={collection} {...examples} />
           </section>
         </div>
       )}

@@ -1,12 +1,15 @@
 // Collections, backups, and what is kept on this computer.
+
 import { lookalike } from "../../api/lookalike.ts";
 import type { CollectionInfo } from "../../api/types.ts";
-import { ask, askText, choose, inform } from "../../parts/dialogs.tsx";
+import { ask, askText, choose, inform, NameField } from "../../parts/dialogs.tsx";
 import { download } from "../../parts/download.ts";
 import { FileButton } from "../../parts/fields.tsx";
 import { bytes, plural } from "../../parts/format.ts";
 import { calmRevision, useTask } from "../../parts/task.tsx";
-import { mayKeep, watched } from "../../shell/importing.tsx";
+import { watched } from "../../shell/activity.ts";
+import { mayKeep } from "../../shell/importing.tsx";
+import { notify } from "../../shell/notices.ts";
 import { go } from "../../shell/route.ts";
 import {
   attempt,
@@ -15,7 +18,6 @@ import {
   freeName,
   isFromDisk,
   LAB,
-  notice,
   preference,
   SAMPLE,
   show,
@@ -34,10 +36,7 @@ function ownName(typed: string): string {
 export async function newCollection(): Promise<void> {
   const body = (
     <>
-      <label class="field">
-        Name
-        <input name="name" defaultValue={freeName("Collection")} required maxLength={200} autocomplete="off" />
-      </label>
+      <NameField label="Name" initial={freeName("Collection")} />
       <label class="switch">
         <input type="checkbox" name="temporary" />
         For a shared computer: never write it to disk
@@ -58,7 +57,7 @@ async function restore(backup: File): Promise<void> {
   );
   show(restored);
   go({ view: "pictures" });
-  notice.value = { text: `Restored “${restored.status.name}”, with ${plural(restored.status.count, "picture")}.` };
+  notify({ text: `Restored “${restored.status.name}”, with ${plural(restored.status.count, "picture")}.` });
 }
 
 async function eraseEverything(): Promise<void> {
