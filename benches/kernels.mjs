@@ -17,9 +17,9 @@ const KMEANS_CASES = [
 async function loadNetworks() {
   const core = await import("/www/generated/lookalike.js");
   await core.default({ module_or_path: "/www/generated/lookalike_bg.wasm" });
-  const describer = new core.Describer();
-  describer.loadNetwork(await (await fetch("/www/generated/network.safetensors")).bytes());
-  const [pixels, kinds] = [core.Pixels.scene(1, 224, 224), [new core.Core().kinds().network]];
+  const describer = new core.Runner();
+  describer.load("network", await (await fetch("/www/generated/network.safetensors")).bytes());
+  const [pixels, kinds] = [core.Pixels.scene(1, 224, 224), ["Network"]];
   const embedder = await (await import("/benches/peers/embedder.js")).loadEmbedder();
   const tensor = embedder.input(await createImageBitmap(new Blob([pixels.png()])));
   const engines = [() => new Int8Array(describer.describe(pixels, kinds).buffer), () => embedder.run(tensor)];

@@ -13,6 +13,7 @@ pub mod facts;
 pub mod graph;
 pub mod kmeans;
 pub mod lessons;
+pub mod library;
 mod matrix;
 pub mod methods;
 pub mod picture;

@@ -1,11 +1,9 @@
-//! Bindings that list a collection's pictures, categories and duplicates.
+//! Bindings that list a collection's pictures.
 
-use super::collection::Core;
+use super::library::Library;
 use super::{Outcome, from_js, to_js};
-use crate::collection::deletion::deletion_list;
-use crate::collection::duplicates::{self, Likenesses};
 use crate::collection::path::folded;
-use crate::collection::{Absence, Categories, CollectionError, Id, Labelling, NO_CATEGORY, Record};
+use crate::collection::{Absence, CollectionError, Id, NO_CATEGORY, Record, Records};
 use crate::picture::Format;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -26,6 +24,9 @@ pub struct ImageInfo<'a> {
     size: u64,
     /// In milliseconds since 1970.
     modified: f64,
+    /// When it was taken, by the camera's own clock: `2015-07-31T23:30:00`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    taken: Option<&'a str>,
     format: Format,
     /// XXH3-128 of the original.
     hash: &'a str,
@@ -36,15 +37,6 @@ pub struct ImageInfo<'a> {
     absence: Option<Absence>,
     /// Whether the original is stored, or only the working copy.
     has_original: bool,
-}
-
-/// A category as the scripting API lists it.
-#[derive(Serialize, Tsify)]
-pub struct CategoryInfo<'a> {
-    label: &'a str,
-    count: usize,
-    /// Its first picture.
-    cover: Id,
 }
 
 /// Which pictures to list.
@@ -58,31 +50,41 @@ pub struct Filter {
     name: Option<String>,
 }
 
-#[wasm_bindgen]
-impl Core {
-    fn info<'a>(&self, record: &'a Record) -> ImageInfo<'a> {
-        let Record { id, ref path, ref hash, width, height, size, modified, format, damaged, has_original, .. } =
-            *record;
-        let (label, absence) = (self.0.records.label(record), record.absence);
-        ImageInfo { id, path, label, width, height, size, modified, format, hash, damaged, absence, has_original }
+impl<'a> ImageInfo<'a> {
+    fn new(records: &Records, record: &'a Record) -> Self {
+        let Record { id, ref path, ref hash, width, height, size, modified, format, damaged, absence, .. } = *record;
+        let (label, has_original) = (records.label(record), record.has_readable_original());
+        let taken = record.facts.as_ref().and_then(|facts| facts.taken.as_deref());
+        Self { id, path, label, width, height, size, modified, taken, format, hash, damaged, absence, has_original }
     }
+}
 
+#[wasm_bindgen]
+impl Library {
     /// One picture. Fails if there is no such picture.
     #[wasm_bindgen(unchecked_return_type = "ImageInfo")]
     pub fn image(&self, id: Id) -> Outcome<JsValue> {
-        to_js(&self.info(self.0.records.get(id).ok_or(CollectionError::NoSuchPicture(id))?))
+        let records = &self.0.collection().records;
+        to_js(&ImageInfo::new(records, records.get(id).ok_or(CollectionError::NoSuchPicture(id))?))
     }
 
-    /// The JSON of those of `ids` that exist. For many pictures, that is the quickest way across.
-    pub fn images(&self, ids: &[Id]) -> Outcome<String> {
-        let found = ids.iter().filter_map(|id| self.0.records.get(*id));
-        Ok(serde_json::to_string(&found.map(|record| self.info(record)).collect::<Vec<_>>())?)
+    /// The JSON of all pictures, or of those of `ids` that exist. For many pictures, that is the quickest way across.
+    pub fn images(&self, ids: Option<Vec<Id>>) -> Outcome<String> {
+        let records = &self.0.collection().records;
+        let found = ids.as_ref().unwrap_or_else(|| &records.order().ids).iter().filter_map(|id| records.get(*id));
+        Ok(serde_json::to_string(&found.map(|record| ImageInfo::new(records, record)).collect::<Vec<_>>())?)
+    }
+
+    /// Equal for collections of the same paths, bytes and labels.
+    pub fn fingerprint(&self) -> String {
+        self.0.collection().records.fingerprint()
     }
 
     /// The pictures that pass `filter`, in order.
     pub fn browse(&self, #[wasm_bindgen(unchecked_param_type = "Filter")] filter: JsValue) -> Outcome<Vec<Id>> {
         let Filter { category, name } = from_js(filter)?;
-        let (records, name) = (&self.0.records, name.as_deref().map(folded).filter(|name| !name.is_empty()));
+        let records = &self.0.collection().records;
+        let name = name.as_deref().map(folded).filter(|name| !name.is_empty());
         let in_category = |position: usize| {
             category.as_deref().is_none_or(|wanted| match records.categories().of[position] {
                 NO_CATEGORY => wanted.is_empty(),
@@ -92,44 +94,5 @@ impl Core {
         let named = |record: &Record| name.as_ref().is_none_or(|name| folded(&record.path).contains(name));
         let passing = records.live().enumerate().filter(|(position, record)| in_category(*position) && named(record));
         Ok(passing.map(|(_, record)| record.id).collect())
-    }
-
-    /// The categories as they are or, given a rule, as that rule alone would make them.
-    #[wasm_bindgen(unchecked_return_type = "CategoryInfo[]")]
-    pub fn categories(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Labelling | undefined")] rule: JsValue,
-    ) -> Outcome<JsValue> {
-        let records = &self.0.records;
-        let preview = from_js::<Option<Labelling>>(rule)?
-            .map(|rule| Categories::new(records.live().map(|record| rule.label(&record.path))));
-        let categories = preview.as_ref().unwrap_or_else(|| records.categories());
-        let infos = (categories.labels.iter().zip(&categories.members)).map(|(label, members)| CategoryInfo {
-            label,
-            count: members.len(),
-            cover: records.at(members[0]).id,
-        });
-        to_js(&infos.collect::<Vec<_>>())
-    }
-
-    /// The rule from file names that fits best, if any.
-    #[wasm_bindgen(js_name = suggestLabelling, unchecked_return_type = "Labelling | undefined")]
-    pub fn suggest_labelling(&self) -> Outcome<JsValue> {
-        to_js(&Labelling::suggest(&self.0.records.live().map(|record| record.path.as_str()).collect::<Vec<_>>()))
-    }
-
-    /// One picture for each content.
-    pub fn distinct(&self) -> Vec<Id> {
-        duplicates::distinct(&self.0.records)
-    }
-
-    /// The groups of duplicates, and the paths that are safe to delete.
-    #[wasm_bindgen(unchecked_return_type = "[DuplicateGroup[], DeletionList]")]
-    pub fn duplicates(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Likenesses")] likenesses: JsValue,
-    ) -> Outcome<JsValue> {
-        let groups = duplicates::groups(&self.0.records, &from_js::<Likenesses>(likenesses)?);
-        to_js(&(&groups, deletion_list(&self.0.records, &groups)))
     }
 }

@@ -1,28 +1,39 @@
-//! The bindings, and the store on IndexedDB. Nothing else in the crate knows of the browser.
+//! The bindings, and the browser as the library's host. Nothing else in the crate knows of the browser.
 #![deny(clippy::unwrap_used, clippy::expect_used)]
 
-mod collection;
+mod catalogue;
+mod database;
+mod duplicates;
 mod exchange;
-mod indexes;
+mod failure;
+mod first_format;
+mod host;
+mod job;
+mod labels;
+mod library;
 mod listing;
 mod pictures;
+mod runner;
+mod searching;
 mod store;
 mod studies;
 
-pub use store::Store;
+pub use database::Database;
 
-use crate::methods::Kind;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-/// What every binding returns. An error reaches JavaScript as an `Error` whose message is meant for the user.
-type Outcome<T> = Result<T, JsError>;
+/// What every binding returns. An error reaches JavaScript as an `Error` with an `ErrorName`.
+type Outcome<T> = crate::library::Result<T>;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     fn log_error(message: &str);
+
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn stopwatch() -> f64;
 }
 
 /// A panic reaches JavaScript as a bare trap, so its message is logged first.
@@ -32,15 +43,14 @@ pub fn log_panics() {
 }
 
 fn to_js<T: Serialize + ?Sized>(value: &T) -> Outcome<JsValue> {
-    Ok(serde_wasm_bindgen::to_value(value)?)
+    serde_wasm_bindgen::to_value(value).map_err(failure::refused)
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Outcome<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| JsError::new(error.to_string().trim_start_matches("Error: ")))
+fn from_js<T: DeserializeOwned>(value: impl Into<JsValue>) -> Outcome<T> {
+    serde_wasm_bindgen::from_value(value.into()).map_err(failure::refused)
 }
 
-fn kinds_of(keys: &[String]) -> Outcome<Vec<Kind>> {
-    keys.iter()
-        .map(|key| Kind::from_key(key).ok_or_else(|| JsError::new(&format!("Unknown descriptor {key}"))))
-        .collect()
+/// A typed value on its way out.
+fn typed<T: tsify::Tsify + Serialize>(value: &T) -> Outcome<tsify::Ts<T>> {
+    Ok(tsify::Ts::new_unchecked(to_js(value)?))
 }

@@ -1,9 +1,8 @@
 //! Bindings for single pictures: reading, describing, comparing and drawing them.
 
-use super::{Outcome, from_js, kinds_of, to_js};
+use super::{Outcome, from_js, to_js};
 use crate::collection::content_hash;
 use crate::methods::codebook;
-use crate::methods::network::Network;
 use crate::methods::psnr::Psnr;
 use crate::picture::{self, Decoded, Format, Picture, Source};
 use crate::{copies, lessons, methods, sample};
@@ -26,23 +25,6 @@ pub struct Inspection {
     memory: u64,
 }
 
-/// What an import keeps of a file, besides its descriptors.
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Preparation {
-    format: Format,
-    width: u32,
-    height: u32,
-    damaged: bool,
-    has_more_frames: bool,
-    #[serde(with = "serde_bytes")]
-    #[tsify(type = "Uint8Array<ArrayBuffer> | undefined")]
-    working_copy: Option<Vec<u8>>,
-    #[serde(with = "serde_bytes")]
-    #[tsify(type = "Uint8Array<ArrayBuffer> | undefined")]
-    thumbnail: Option<Vec<u8>>,
-}
-
 /// A file's bytes, copied into wasm memory once.
 #[wasm_bindgen]
 pub struct PictureFile {
@@ -58,7 +40,7 @@ impl PictureFile {
         Self { bytes, decoded: None }
     }
 
-    fn source(&self) -> Source<'_> {
+    pub(super) fn source(&self) -> Source<'_> {
         let decoded =
             self.decoded.as_ref().map(|(width, height, rgba)| Decoded { width: *width, height: *height, rgba });
         Source { bytes: &self.bytes, decoded }
@@ -93,19 +75,22 @@ impl PictureFile {
         Ok(Pixels(picture::decode_within(self.source(), longest)?))
     }
 
-    /// What an import keeps of it, and the pixels of its working copy.
-    #[wasm_bindgen(unchecked_return_type = "[Preparation, Pixels]")]
-    pub fn prepare(&self) -> Outcome<js_sys::Array> {
-        let picture::Prepared { format, width, height, damaged, has_more_frames, working_copy, thumbnail, picture } =
-            picture::prepare(self.source())?;
-        let preparation = Preparation { format, width, height, damaged, has_more_frames, working_copy, thumbnail };
-        Ok(js_sys::Array::of2(&to_js(&preparation)?, &Pixels(picture).into()))
+    /// The pixels of its working copy.
+    #[wasm_bindgen(js_name = workingPixels)]
+    pub fn working_pixels(&self) -> Outcome<Pixels> {
+        Ok(Pixels(picture::prepare(self.source())?.picture))
+    }
+
+    /// Its working copy, which may be the file itself.
+    #[wasm_bindgen(js_name = workingCopy, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn working_copy(&self) -> Outcome<Vec<u8>> {
+        Ok(picture::prepare(self.source())?.working_copy.unwrap_or_else(|| self.bytes.clone()))
     }
 }
 
 /// A decoded picture.
 #[wasm_bindgen]
-pub struct Pixels(Picture);
+pub struct Pixels(pub(super) Picture);
 
 #[wasm_bindgen]
 impl Pixels {
@@ -189,37 +174,4 @@ impl Pixels {
 #[wasm_bindgen(js_name = samplePaths)]
 pub fn sample_paths() -> Vec<String> {
     (0..sample::COUNT).map(sample::path).collect()
-}
-
-/// Computes descriptors.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Describer(methods::Describer);
-
-#[wasm_bindgen]
-impl Describer {
-    /// One with the default base image, and without the network.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Takes features against `base` from now on.
-    #[wasm_bindgen(js_name = setBase)]
-    pub fn set_base(&mut self, base: &Pixels) {
-        self.0.set_base(&base.0);
-    }
-
-    /// Takes the network's weights.
-    #[wasm_bindgen(js_name = loadNetwork)]
-    pub fn load_network(&mut self, weights: &[u8]) -> Outcome<()> {
-        self.0.network = Some(Network::load(weights)?);
-        Ok(())
-    }
-
-    /// The picture's descriptors of these kinds, one after another.
-    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
-    pub fn describe(&mut self, pixels: &Pixels, kinds: Vec<String>) -> Outcome<Vec<u8>> {
-        self.0.describe(&pixels.0, &kinds_of(&kinds)?).ok_or_else(|| JsError::new("The network is not loaded"))
-    }
 }

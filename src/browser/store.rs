@@ -1,146 +1,158 @@
-//! Rows by key, in IndexedDB or only in memory. A write is one transaction: all of it happens, or none.
+//! The library's `Store`: rows in IndexedDB, in the open or sealed, or only in memory.
 
-use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
-use idb::{Database, Factory, KeyRange, ObjectStore, Transaction, TransactionMode};
-use js_sys::{Array, Function, Promise};
-use std::cell::RefCell;
+use super::database::Database;
+use super::failure::{cause, member, settled};
+use super::host::{Cipher, Content, Platform};
+use super::{first_format, from_js, to_js};
+use crate::library::{LibraryError, NewRow, Result, Row, Store};
+use futures::future::join_all;
+use js_sys::Promise;
+use serde::Serialize;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
-/// Raise this with a migration. The browser then refuses to open the database for older versions of the app.
-const VERSION: u32 = 1;
-const ROWS: &str = "rows";
+thread_local! {
+    /// Set once the browser has refused a Blob and taken its bytes, as WebKit does in a private window.
+    static REFUSES_BLOBS: Cell<bool> = const { Cell::new(false) };
+}
 
-enum Backing {
-    Disk(Box<Database>),
+enum Rows {
+    Disk(Database),
     Memory(RefCell<BTreeMap<String, JsValue>>),
 }
 
-/// One database. Its methods reject with the browser's own `DOMException`, whose name tells the cause.
-#[wasm_bindgen]
-pub struct Store(Backing);
+/// One collection's rows, or the catalogue's.
+pub struct BrowserStore {
+    platform: Platform,
+    rows: Rows,
+    cipher: Option<Cipher>,
+}
 
-fn cause(error: idb::Error) -> JsValue {
-    use idb::Error::{DomException, IndexedDbOpenFailed, TransactionOpenFailed};
-    match error {
-        DomException(exception) => exception.into(),
-        IndexedDbOpenFailed(exception) | TransactionOpenFailed(exception) => exception,
-        other => JsError::new(&other.to_string()).into(),
+/// A row as IndexedDB holds it.
+#[derive(Serialize)]
+struct Stored {
+    value: Content,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Content>,
+}
+
+/// A transaction that the browser aborts is no job that the user cancelled.
+fn failure(error: JsValue) -> LibraryError {
+    match cause(error) {
+        LibraryError::Cancelled => LibraryError::Failed("The browser broke off its work on the storage.".into()),
+        other => other,
     }
 }
 
-fn begin(database: &Database, mode: TransactionMode) -> Result<(Transaction, ObjectStore), JsValue> {
-    let transaction = database.transaction(&[ROWS], mode).map_err(cause)?;
-    let rows = transaction.object_store(ROWS).map_err(cause)?;
-    Ok((transaction, rows))
-}
-
-/// Waits for the end of a transaction. A full quota fires only `abort`, and `idb`'s own future drops the cause.
-async fn finish(mut transaction: Transaction) -> Result<(), JsValue> {
-    let ended = Promise::new(&mut |resolve, reject| {
-        transaction.on_complete(move |_| drop(resolve.call0(&JsValue::NULL)));
-        transaction.on_abort(move |_| drop(reject.call0(&JsValue::NULL)));
-    });
-    let aborted = || transaction.error().map_or_else(|| JsError::new("The write was cancelled").into(), JsValue::from);
-    JsFuture::from(ended).await.map(drop).map_err(|_| aborted())
-}
-
-#[wasm_bindgen]
-impl Store {
-    /// Opens or creates a database. It closes, and calls `onClose`, when another tab deletes or upgrades it.
-    pub async fn open(
-        name: String,
-        #[wasm_bindgen(js_name = onClose, unchecked_param_type = "() => void")] on_close: Function,
-    ) -> Result<Store, JsValue> {
-        let builder = DatabaseBuilder::new(&name).version(VERSION).add_object_store(ObjectStoreBuilder::new(ROWS));
-        let mut database = builder.build().await.map_err(cause)?;
-        database.on_version_change(move |event| {
-            if let Some(Ok(database)) = event.target().map(Database::try_from) {
-                database.close();
-            }
-            drop(on_close.call0(&JsValue::NULL));
-        });
-        Ok(Self(Backing::Disk(Box::new(database))))
+impl BrowserStore {
+    pub fn on_disk(platform: Platform, database: Database, cipher: Option<Cipher>) -> Self {
+        Self { platform, rows: Rows::Disk(database), cipher }
     }
 
-    /// A store that is never written to disk.
-    #[wasm_bindgen(js_name = inMemory)]
-    pub fn in_memory() -> Store {
-        Self(Backing::Memory(RefCell::default()))
+    pub fn in_memory(platform: Platform) -> Self {
+        Self { platform, rows: Rows::Memory(RefCell::default()), cipher: None }
     }
 
-    /// Deletes a database.
-    pub async fn destroy(name: String) -> Result<(), JsValue> {
-        Factory::new().map_err(cause)?.delete(&name).map_err(cause)?.await.map_err(cause)
-    }
-
-    /// Lets go of the database, or of the rows in memory.
-    pub fn close(&self) {
-        match &self.0 {
-            Backing::Disk(database) => database.close(),
-            Backing::Memory(rows) => rows.borrow_mut().clear(),
-        }
-    }
-
-    /// The rows at `keys`, as they were at one moment. A missing one is `undefined`.
-    #[wasm_bindgen(unchecked_return_type = "unknown[]")]
-    pub async fn read(&self, keys: Vec<String>) -> Result<Array, JsValue> {
-        let database = match &self.0 {
-            Backing::Disk(database) => database,
-            Backing::Memory(rows) => {
-                return Ok(keys.iter().map(|key| rows.borrow().get(key).cloned().unwrap_or_default()).collect());
-            }
-        };
-        let (_transaction, rows) = begin(database, TransactionMode::ReadOnly)?;
-        let requests = keys.iter().map(|key| rows.get(JsValue::from(key)).map(IntoFuture::into_future));
-        let mut outcomes = Vec::new();
-        // Every request is awaited, even after a failure: a dropped one would throw when its event comes.
-        for request in requests.collect::<Result<Vec<_>, _>>().map_err(cause)? {
-            outcomes.push(request.await);
-        }
-        outcomes.into_iter().map(|row| row.map(Option::unwrap_or_default).map_err(cause)).collect()
-    }
-
-    /// The keys that start with `prefix`.
-    #[wasm_bindgen(unchecked_return_type = "string[]")]
-    pub async fn keys(&self, prefix: String) -> Result<Array, JsValue> {
-        let end = format!("{prefix}\u{ffff}");
-        match &self.0 {
-            Backing::Memory(rows) => Ok(rows.borrow().range(prefix..end).map(|(key, _)| JsValue::from(key)).collect()),
-            Backing::Disk(database) => {
-                let (_transaction, rows) = begin(database, TransactionMode::ReadOnly)?;
-                let range = KeyRange::bound(&prefix.into(), &end.into(), None, None).map_err(cause)?;
-                let keys = rows.get_all_keys(Some(range.into()), None).map_err(cause)?.await.map_err(cause)?;
-                Ok(keys.into_iter().collect())
-            }
-        }
-    }
-
-    /// Writes each value at its key. `undefined` deletes the row.
-    pub async fn write(
+    async fn translated(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "[string, unknown][]")] changes: Array,
-    ) -> Result<(), JsValue> {
-        let mut changes = changes.iter().map(|change| Array::from(&change)).map(|pair| (pair.get(0), pair.get(1)));
-        let database = match &self.0 {
-            Backing::Disk(database) => database,
-            Backing::Memory(rows) => {
-                for (key, value) in changes {
-                    let (mut rows, key) = (rows.borrow_mut(), key.as_string().unwrap_or_default());
-                    drop(if value.is_undefined() { rows.remove(&key) } else { rows.insert(key, value) });
-                }
-                return Ok(());
-            }
-        };
-        let (transaction, rows) = begin(database, TransactionMode::ReadWrite)?;
-        let queued = changes.try_for_each(|(key, value)| {
-            if value.is_undefined() { rows.delete(key).map(drop) } else { rows.put(&value, Some(&key)).map(drop) }
-        });
-        if let Err(error) = queued {
-            transaction.abort().map_err(cause)?;
-            return Err(cause(error));
+        keys: Vec<String>,
+        translate: fn(&Cipher, Vec<String>) -> Promise,
+    ) -> Result<Vec<String>> {
+        match &self.cipher {
+            Some(cipher) => from_js(settled(translate(cipher, keys)).await?),
+            None => Ok(keys),
         }
-        finish(transaction.commit().map_err(cause)?).await
+    }
+
+    async fn decoded(&self, key: &str, stored: JsValue) -> Result<Option<Row<Content>>> {
+        let (value, file) =
+            (member(&stored, "value"), Some(member(&stored, "file")).filter(|file| !file.is_undefined()));
+        Ok(match &self.cipher {
+            _ if stored.is_undefined() => None,
+            None if value.is_undefined() => first_format::row(stored),
+            None => Some(Row { value: Content(value), file: file.map(Content) }),
+            Some(cipher) => Some(Row {
+                value: Content(cipher.decrypt(key, &value)).in_memory().await?,
+                file: file.map(|file| Content(cipher.decrypt(&format!("{key} file"), &file))),
+            }),
+        })
+    }
+
+    /// `pieces` as one piece in this `form`, encrypted for the place that `key` names if the store is sealed.
+    async fn joined(&self, key: &str, pieces: &[Content], form: &str) -> Result<Content> {
+        let mut pieces = to_js(pieces)?;
+        if let Some(cipher) = &self.cipher {
+            pieces = settled(cipher.encrypt(key, &pieces)).await?;
+        }
+        settled(self.platform.join(&pieces, form)).await.map(Content)
+    }
+
+    async fn encoded(&self, key: &str, row: Option<&NewRow<Content>>, form: &str) -> Result<JsValue> {
+        let Some(NewRow { value, pieces }) = row else { return Ok(JsValue::UNDEFINED) };
+        let file =
+            if pieces.is_empty() { None } else { Some(self.joined(&format!("{key} file"), pieces, form).await?) };
+        to_js(&Stored { value: self.joined(key, std::slice::from_ref(value), "bytes").await?, file })
+    }
+
+    async fn write_as(&self, rows: &[(String, Option<NewRow<Content>>)], form: &str) -> Result<()> {
+        let keys = self.translated(rows.iter().map(|(key, _)| key.clone()).collect(), Cipher::hide).await?;
+        let values = join_all(rows.iter().map(|(key, row)| self.encoded(key, row.as_ref(), form))).await;
+        let changes: Vec<(String, JsValue)> =
+            keys.into_iter().zip(values.into_iter().collect::<Result<Vec<_>>>()?).collect();
+        match &self.rows {
+            Rows::Disk(database) => database.write(&changes).await.map_err(failure)?,
+            Rows::Memory(rows) => changes.into_iter().for_each(|(key, value)| {
+                let mut rows = rows.borrow_mut();
+                drop(if value.is_undefined() { rows.remove(&key) } else { rows.insert(key, value) });
+            }),
+        }
+        Ok(())
+    }
+}
+
+impl Store for BrowserStore {
+    type Data = Content;
+
+    async fn read(&self, keys: &[String]) -> Result<Vec<Option<Row<Content>>>> {
+        let stored = match &self.rows {
+            Rows::Disk(database) => {
+                database.read(&self.translated(keys.to_vec(), Cipher::hide).await?).await.map_err(failure)?
+            }
+            Rows::Memory(rows) => keys.iter().map(|key| rows.borrow().get(key).cloned().unwrap_or_default()).collect(),
+        };
+        join_all(keys.iter().zip(stored).map(|(key, stored)| self.decoded(key, stored))).await.into_iter().collect()
+    }
+
+    async fn keys(&self, prefix: &str) -> Result<Vec<String>> {
+        match &self.rows {
+            Rows::Disk(database) => {
+                self.translated(database.keys(prefix).await.map_err(failure)?, Cipher::reveal).await
+            }
+            Rows::Memory(rows) => Ok(rows.borrow().keys().filter(|key| key.starts_with(prefix)).cloned().collect()),
+        }
+    }
+
+    async fn write(&self, rows: Vec<(String, Option<NewRow<Content>>)>) -> Result<()> {
+        if matches!(self.rows, Rows::Memory(_)) {
+            return self.write_as(&rows, "memory").await;
+        }
+        if REFUSES_BLOBS.get() {
+            return self.write_as(&rows, "bytes").await;
+        }
+        let has_files = rows.iter().any(|(_, row)| row.as_ref().is_some_and(|row| !row.pieces.is_empty()));
+        match self.write_as(&rows, "blob").await {
+            Err(LibraryError::Failed(_)) if has_files => {
+                self.write_as(&rows, "bytes").await.map(|()| REFUSES_BLOBS.set(true))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn close(&self) {
+        match &self.rows {
+            Rows::Disk(database) => database.close(),
+            Rows::Memory(rows) => rows.borrow_mut().clear(),
+        }
     }
 }

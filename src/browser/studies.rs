@@ -1,40 +1,110 @@
-//! Bindings for work on a whole collection: evaluation, experiments, the overview and the search for copies.
+//! Bindings for evaluation, the papers' experiments and the lessons.
 
-use super::collection::Core;
-use super::indexes::{Index, Rows};
-use super::{Outcome, from_js, to_js};
-use crate::collection::{ClusterCount, Id};
+use super::host::Content;
+use super::job::Job;
+use super::library::Library;
+use super::{Outcome, from_js, stopwatch, to_js};
+use crate::collection::{ClusterCount, MethodIndex};
 use crate::evaluation::category_experiment::{self, CategoryExperiment, Grid, Relevance};
 use crate::evaluation::{self, Scoring, Subset, Tally};
 use crate::kmeans::{KMeans, UNTIL_SETTLED};
-use crate::methods::codebook::Variant;
+use crate::lessons;
+use crate::library::{Gathered, LibraryError, method_named, rows_from, stored_graph};
+use crate::methods::Method;
+use crate::methods::codebook::{CodebookSize, Variant};
 use crate::methods::psnr::Feature;
-use crate::{copies, graph, lessons};
-use std::collections::HashMap;
-use tsify::Ts;
+use crate::search::Rows;
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
+/// Copies gathered descriptors into this worker's core.
+pub(super) fn rows_of(Gathered { ids, kinds, stored }: Gathered<Content>) -> Outcome<Rows> {
+    rows_from(ids, &kinds, stored.into_iter().map(|row| Uint8Array::from(row.0).to_vec()))
 }
 
-fn features(rows: &Rows) -> Vec<Feature> {
-    bytemuck::pod_collect_to_vec(rows.0.bytes())
+fn features(gathered: Gathered<Content>) -> Outcome<Vec<Feature>> {
+    Ok(bytemuck::pod_collect_to_vec(rows_of(gathered)?.bytes()))
+}
+
+/// A stored graph, or descriptors to index.
+#[derive(Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+enum IndexSource {
+    Graph(#[tsify(type = "Uint8Array")] Content),
+    Descriptors(#[tsify(type = "Gathered<Uint8Array>")] Gathered<Content>),
+}
+
+/// What a [`Trial`] is made from.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct TrialSource {
+    method: Method,
+    subset: Subset,
+    index: IndexSource,
+    /// For `psnr`.
+    #[tsify(optional, type = "Gathered<Uint8Array>")]
+    features: Option<Gathered<Content>>,
+}
+
+/// The method that scripts call `name`.
+#[wasm_bindgen(js_name = methodNamed)]
+pub fn checked_method(name: &str) -> Outcome<Ts<Method>> {
+    super::typed(&method_named(name)?)
 }
 
 #[wasm_bindgen]
-impl Core {
-    /// The pictures of the first `count` categories, or all.
-    pub fn subset(&self, count: Option<usize>) -> Outcome<Ts<Subset>> {
-        Ok(Ts::from_rust(&Subset::of(&self.0.records, count))?)
+impl Library {
+    /// The number of categories that can be scored.
+    #[wasm_bindgen(js_name = scorableCategories)]
+    pub fn scorable_categories(&self) -> usize {
+        Subset::of(&self.0.collection().records, None).labels.len()
     }
 
     /// The second paper's grid, shrunk to fit.
     #[wasm_bindgen(unchecked_return_type = "Grid | undefined")]
     pub fn grid(&self) -> Outcome<JsValue> {
-        to_js(&Grid::fitting(&Subset::of(&self.0.records, None)))
+        to_js(&Grid::fitting(&Subset::of(&self.0.collection().records, None)))
+    }
+
+    /// Every picture's place on the PSNR plane.
+    #[wasm_bindgen(unchecked_return_type = "Gathered<Uint8Array>")]
+    pub async fn features(&self, job: Job) -> Outcome<JsValue> {
+        let feature = self.0.collection().settings().feature_kind();
+        to_js(&self.0.gather_all(&job, vec![feature]).await?)
+    }
+
+    /// What a trial of `method` on the first so many `categories`, or on all pictures, is made from.
+    #[wasm_bindgen(js_name = trialSource)]
+    pub async fn trial_source(
+        &self,
+        job: Job,
+        method: Ts<Method>,
+        size: Option<Ts<CodebookSize>>,
+        categories: Option<usize>,
+    ) -> Outcome<Ts<TrialSource>> {
+        let (library, method): (_, Method) = (&self.0, from_js(method)?);
+        let settings = library.collection().settings().clone();
+        let kinds = method.kinds(size.map(from_js).transpose()?.unwrap_or(settings.codebook_size));
+        let feature = Vec::from_iter((method == Method::Psnr).then(|| settings.feature_kind()));
+        // Describing comes first, as it may find that some pictures are lost.
+        let wanted =
+            library.collection().records.segments_of(&Subset::of(&library.collection().records, categories).ids);
+        library.describe(&job, &[&kinds[..], &feature].concat(), &wanted).await?;
+        let subset = Subset::of(&library.collection().records, categories);
+        let features =
+            if feature.is_empty() { None } else { Some(library.gather(&job, subset.ids.clone(), feature).await?) };
+        let index = match method.recipe() {
+            None => IndexSource::Descriptors(library.gather(&job, subset.ids.clone(), kinds).await?),
+            Some(_) if subset.ids.len() == library.state().count => {
+                IndexSource::Graph(library.graph(&job, method).await?)
+            }
+            // Fewer categories get a graph of their own, as if only they had been imported.
+            Some(_) => IndexSource::Graph(
+                library.gather(&job, subset.ids.clone(), kinds).await?.into_graph(&job, method).await?,
+            ),
+        };
+        super::typed(&TrialSource { method, subset, index, features })
     }
 }
 
@@ -44,17 +114,21 @@ pub struct Trial(evaluation::Trial, Option<CategoryExperiment>);
 
 #[wasm_bindgen]
 impl Trial {
-    /// Takes the index of the subset's pictures and, for `psnr`, their features.
+    /// Indexes the subset's pictures.
     #[wasm_bindgen(constructor)]
-    pub fn new(subset: Ts<Subset>, index: Index, plane: Option<Rows>) -> Outcome<Trial> {
-        let trial =
-            evaluation::Trial::new(subset.to_rust()?, index.0, plane.as_ref().map(features).unwrap_or_default());
-        Ok(Self(trial.ok_or_else(|| JsError::new("The collection changed meanwhile. Run it again."))?, None))
+    pub fn new(source: Ts<TrialSource>) -> Outcome<Trial> {
+        let TrialSource { method, subset, index, features: plane } = from_js(source)?;
+        let index = match index {
+            IndexSource::Graph(stored) => stored_graph(&Uint8Array::from(stored.0).to_vec())?,
+            IndexSource::Descriptors(gathered) => MethodIndex::build(method, &rows_of(gathered)?, &mut |_| ()),
+        };
+        let trial = evaluation::Trial::new(subset, index, plane.map(features).transpose()?.unwrap_or_default());
+        Ok(Self(trial.ok_or(LibraryError::Changed)?, None))
     }
 
     /// Scores the queries from `start` up to `end`.
     pub fn tally(&self, scoring: Ts<Scoring>, start: u32, end: u32) -> Outcome<Vec<u8>> {
-        Ok(postcard::to_allocvec(&self.0.tally(from_js(scoring.into())?, start..end))?)
+        Ok(postcard::to_allocvec(&self.0.tally(from_js(scoring)?, start..end))?)
     }
 
     /// Sums tallies.
@@ -74,14 +148,14 @@ impl Trial {
         seed: u32,
         number: u32,
     ) -> Outcome<JsValue> {
-        let (grid, variant) = (grid.to_rust()?, from_js(variant.into())?);
+        let (grid, variant) = (from_js(grid)?, from_js(variant)?);
         to_js(&self.1.get_or_insert_with(|| CategoryExperiment::new(grid, variant, seed)).draw(&self.0, number))
     }
 
     /// One column of the first paper's timings.
     #[wasm_bindgen(js_name = timeSearches, unchecked_return_type = "ClusterRun")]
     pub fn time_searches(&self, k: Option<usize>, exhaustive: bool, seed: u32) -> Outcome<JsValue> {
-        to_js(&self.0.time_searches(k, exhaustive, seed, &|| now()))
+        to_js(&self.0.time_searches(k, exhaustive, seed, &stopwatch))
     }
 }
 
@@ -93,8 +167,12 @@ pub fn mean_relevance(#[wasm_bindgen(unchecked_param_type = "Relevance[][]")] dr
 
 /// Every step of K-means on the PSNR plane.
 #[wasm_bindgen(js_name = kmeansLesson, unchecked_return_type = "KMeansLesson")]
-pub fn kmeans_lesson(plane: &Rows, k: Ts<ClusterCount>, seed: Option<u32>) -> Outcome<JsValue> {
-    to_js(&lessons::kmeans_lesson(&features(plane), from_js::<ClusterCount>(k.into())?.get(), seed))
+pub fn kmeans_lesson(
+    #[wasm_bindgen(unchecked_param_type = "Gathered<Uint8Array>")] plane: JsValue,
+    k: Ts<ClusterCount>,
+    seed: Option<u32>,
+) -> Outcome<JsValue> {
+    to_js(&lessons::kmeans_lesson(&features(from_js(plane)?)?, from_js::<ClusterCount>(k)?.get(), seed))
 }
 
 /// K-means from given centroids, until no point moves.
@@ -104,44 +182,7 @@ pub fn kmeans(points: &[f32], dimensions: usize, centroids: Vec<f32>) -> Outcome
         !values.is_empty() && values.len().is_multiple_of(dimensions) && values.iter().all(|v| v.is_finite())
     };
     if !fits(points) || !fits(&centroids) {
-        return Err(JsError::new("Points and centroids must be whole vectors of finite numbers"));
+        return Err(LibraryError::refused("Points and centroids must be whole vectors of finite numbers"));
     }
     to_js(&KMeans::new(points, dimensions, centroids).run(UNTIL_SETTLED))
-}
-
-#[wasm_bindgen]
-impl Index {
-    /// K-means groups, largest first, each starting with its most typical picture.
-    #[wasm_bindgen(unchecked_return_type = "Id[][]")]
-    pub fn groups(&self, k: Ts<ClusterCount>) -> Outcome<JsValue> {
-        let groups = graph::overview::groups(self.graph()?, from_js::<ClusterCount>(k.into())?.get());
-        let ids = |slots: &Vec<u32>| slots.iter().map(|slot| self.0.ids()[*slot as usize]).collect::<Vec<Id>>();
-        to_js(&groups.iter().map(ids).collect::<Vec<_>>())
-    }
-
-    /// The picture in each slot.
-    pub fn ids(&self) -> Vec<Id> {
-        self.0.ids().to_vec()
-    }
-
-    /// Each slot's x and y on the map.
-    pub fn map(&self) -> Outcome<Vec<f32>> {
-        Ok(graph::overview::map(self.graph()?).into_flattened())
-    }
-
-    /// Likely shots of one thing, most alike first, and the pairs among `signatures` that may be copies.
-    #[wasm_bindgen(js_name = suspects, unchecked_return_type = "[[Id, Id][], Candidate[]]")]
-    pub fn suspects(&self, signatures: &Rows) -> Outcome<JsValue> {
-        let mut pairs = self.graph()?.similar_pairs(graph::SAME_SUBJECT);
-        pairs.sort_by(|a, b| b.2.total_cmp(&a.2));
-        let (slots, ids) = (self.0.ids(), signatures.0.ids());
-        let similar: Vec<[Id; 2]> = pairs.iter().map(|(a, b, _)| [slots[*a as usize], slots[*b as usize]]).collect();
-        let rows: HashMap<Id, u32> = ids.iter().copied().zip(0..).collect();
-        let hints: Vec<[u32; 2]> = similar.iter().filter_map(|[a, b]| Some([*rows.get(a)?, *rows.get(b)?])).collect();
-        let mut candidates = copies::candidates(signatures.0.bytes(), &hints);
-        for candidate in &mut candidates {
-            (candidate.first, candidate.second) = (ids[candidate.first as usize], ids[candidate.second as usize]);
-        }
-        to_js(&(similar, candidates))
-    }
 }

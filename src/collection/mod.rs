@@ -1,6 +1,5 @@
 //! A collection in memory: records, settings, and whichever indexes have been loaded. No I/O happens here.
 
-mod admission;
 mod category_search;
 mod clusters;
 pub mod deletion;
@@ -13,13 +12,12 @@ mod record;
 mod records;
 mod settings;
 
-pub use admission::Sighting;
 pub use category_search::CategoryScore;
 pub use clusters::{Cluster, ClusterReport};
 pub use index::MethodIndex;
 pub use labelling::{Categories, Labelling, NO_CATEGORY};
 pub use query::{Found, Hit, QueryPicture, Request};
-pub use record::{Absence, Edit, Id, Record, Verdict, content_hash};
+pub use record::{Absence, Edit, Id, Record, Unreadable, Verdict, content_hash};
 pub use records::{Order, Records};
 pub use settings::{BaseImage, ClusterCount, Settings};
 

@@ -33,6 +33,16 @@ pub enum Absence {
     Unchecked,
 }
 
+/// What of a picture's stored bytes cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Unreadable {
+    /// Only the original. The working copy still serves.
+    Original,
+    /// The working copy too, so the picture is hidden.
+    Everything,
+}
+
 /// One picture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", rename = "PictureRecord")]
@@ -64,6 +74,9 @@ pub struct Record {
     pub facts: Option<Facts>,
     /// Whether the original is stored, or only the working copy.
     pub has_original: bool,
+    /// Set if its stored bytes are lost, until its file is imported again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<Unreadable>,
     /// Records with the same number were seen side by side, and so are different files.
     pub sighting: u32,
     /// Set if its path may name no file.
@@ -112,6 +125,13 @@ pub enum Edit {
         #[tsify(optional)]
         absence: Option<Absence>,
     },
+    /// Takes the facts that were read from its original.
+    Learn { facts: Box<Facts> },
+    /// Notes that its stored bytes cannot be read or, without a value, that they can.
+    MarkUnreadable {
+        #[tsify(optional)]
+        unreadable: Option<Unreadable>,
+    },
     /// Hides it.
     Remove { time: f64 },
     /// Undoes a removal.
@@ -119,6 +139,52 @@ pub enum Edit {
 }
 
 impl Record {
+    /// A record of a file about which nothing more is known yet.
+    pub fn new(path: String, hash: String, size: u64, format: Format) -> Self {
+        Self {
+            id: 0,
+            path,
+            hash,
+            size,
+            modified: 0.0,
+            width: 0,
+            height: 0,
+            format,
+            damaged: false,
+            has_more_frames: false,
+            facts: None,
+            has_original: true,
+            unreadable: None,
+            sighting: 0,
+            absence: None,
+            label: None,
+            verdict: None,
+            dismissals: Vec::new(),
+            removed: None,
+        }
+    }
+
+    /// The record of `file`, which has the same bytes, with all that the user decided about this picture.
+    pub fn with_file_of(&self, file: Self) -> Self {
+        let Self { path, modified, facts, absence, .. } = file;
+        Self { path, modified, facts, absence, unreadable: None, ..self.clone() }
+    }
+
+    /// Whether its working copy can be read, as far as is known.
+    pub fn has_pixels(&self) -> bool {
+        self.unreadable != Some(Unreadable::Everything)
+    }
+
+    /// Whether its original was kept and can be read, as far as is known.
+    pub fn has_readable_original(&self) -> bool {
+        self.has_original && self.unreadable.is_none()
+    }
+
+    /// Whether it is listed and searched.
+    pub fn is_live(&self) -> bool {
+        self.removed.is_none() && self.has_pixels()
+    }
+
     pub(super) fn apply(&mut self, edit: &Edit) {
         match edit {
             Edit::Label { label } => self.label = label.as_deref().map(|label| label.trim().to_owned()),
@@ -129,6 +195,8 @@ impl Record {
             }
             Edit::Reconsider => self.dismissals.clear(),
             Edit::Locate { absence } => self.absence = *absence,
+            Edit::Learn { facts } => self.facts = Some((**facts).clone()),
+            Edit::MarkUnreadable { unreadable } => self.unreadable = *unreadable,
             Edit::Remove { time } => self.removed = Some(*time),
             Edit::BringBack => self.removed = None,
         }

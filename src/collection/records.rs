@@ -4,7 +4,7 @@ use super::path::natural_key;
 use super::{Categories, Edit, Id, Labelling, Record, content_hash};
 use crate::search::EXCLUDED;
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use xxhash_rust::xxh3::Xxh3;
 
 struct Entry {
@@ -37,6 +37,7 @@ pub struct Records {
     segments: BTreeMap<u32, Vec<Id>>,
     by_hash: HashMap<String, Vec<Id>>,
     live_count: usize,
+    unreadable: BTreeSet<Id>,
     labelling: Labelling,
     order: OnceCell<Order>,
     /// The last order, which is nearly the next one and so makes sorting cheap.
@@ -49,13 +50,17 @@ impl Records {
     pub fn set_segment(&mut self, segment: u32, records: Vec<Record>) {
         for id in self.segments.remove(&segment).unwrap_or_default() {
             let Some(entry) = self.entries[id as usize].take() else { continue };
-            self.live_count -= usize::from(entry.record.removed.is_none());
+            self.live_count -= usize::from(entry.record.is_live());
+            self.unreadable.remove(&id);
             self.by_hash.entry(entry.record.hash).or_default().retain(|other| *other != id);
         }
         for record in records {
             let id = record.id;
             self.segments.entry(segment).or_default().push(id);
-            if record.removed.is_none() {
+            if record.removed.is_none() && record.unreadable.is_some() {
+                self.unreadable.insert(id);
+            }
+            if record.is_live() {
                 self.live_count += 1;
                 self.by_hash.entry(record.hash.clone()).or_default().push(id);
             }
@@ -79,7 +84,22 @@ impl Records {
 
     /// The record of a live picture.
     pub fn get(&self, id: Id) -> Option<&Record> {
-        self.entry(id).map(|entry| &entry.record).filter(|record| record.removed.is_none())
+        self.stored(id).filter(|record| record.is_live())
+    }
+
+    /// The record of a picture that has not been purged.
+    pub fn stored(&self, id: Id) -> Option<&Record> {
+        self.entry(id).map(|entry| &entry.record)
+    }
+
+    /// The records whose stored bytes are lost, wholly or in part, and that have not been removed.
+    pub fn unreadable(&self) -> impl Iterator<Item = &Record> {
+        self.unreadable.iter().filter_map(|id| self.stored(*id))
+    }
+
+    /// The segments that hold `ids`, each once.
+    pub fn segments_of(&self, ids: &[Id]) -> Vec<u32> {
+        ids.iter().filter_map(|id| self.segment_of(*id)).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The segment that holds `id`, live or removed.

@@ -64,8 +64,19 @@ impl Settings {
         Kind::Feature(self.base.as_ref().map_or("default", |base| &base.hash).to_owned())
     }
 
-    /// The descriptors that an import computes at once: all that `psnr`, `codebook` and `histogram` rank by.
-    pub fn quick_kinds(&self) -> Vec<Kind> {
-        vec![Kind::Reduction, Kind::Codebook(self.codebook_size), Kind::Histogram]
+    /// Every descriptor that these settings call for.
+    pub fn kinds(&self) -> Vec<Kind> {
+        Kind::all(self.feature_kind(), self.codebook_size)
+    }
+
+    /// The descriptors that an import computes at once.
+    pub fn import_kinds(&self) -> Vec<Kind> {
+        self.kinds().into_iter().filter(Kind::is_made_at_import).collect()
+    }
+
+    /// The descriptors worth keeping: those called for, and codebooks of the other sizes, which evaluations use.
+    pub fn useful_kinds(&self) -> Vec<Kind> {
+        let sizes = (1..=8).filter_map(|power| CodebookSize::try_from(1u32 << power).ok());
+        self.kinds().into_iter().chain(sizes.filter(|size| *size != self.codebook_size).map(Kind::Codebook)).collect()
     }
 }

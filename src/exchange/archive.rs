@@ -6,12 +6,8 @@ use rawzip::extra_fields::ExtraFieldId;
 use rawzip::time::UtcDateTime;
 use rawzip::{ZipArchive, ZipFileHeaderRecord};
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use tsify::Tsify;
-use zip::result::ZipError;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 /// Why an archive, or a file in it, cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -141,46 +137,6 @@ impl ArchiveEntry {
     }
 }
 
-/// Keeps what a [`ZipWriter`] writes between files, and only counts the files' own bytes.
-struct Frames<'a> {
-    /// Each with its offset in the archive.
-    frames: Vec<(u64, Vec<u8>)>,
-    position: u64,
-    length: u64,
-    in_file: &'a Cell<bool>,
-}
-
-impl Write for Frames<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.in_file.get() {
-            // The writer goes back to fill in a header once its file has ended.
-            let place = self.frames.partition_point(|(offset, _)| *offset <= self.position);
-            match place.checked_sub(1).map(|place| &mut self.frames[place]) {
-                Some((offset, frame)) if self.position <= *offset + frame.len() as u64 => {
-                    let mut cursor = io::Cursor::new(frame);
-                    cursor.set_position(self.position - *offset);
-                    cursor.write_all(bytes)?;
-                }
-                _ => self.frames.push((self.position, bytes.to_vec())),
-            }
-        }
-        self.position += bytes.len() as u64;
-        self.length = self.length.max(self.position);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Seek for Frames<'_> {
-    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        self.position = seek_target(target, self.position, self.length)?;
-        Ok(self.position)
-    }
-}
-
 /// Where a seek leads in something `length` bytes long.
 pub fn seek_target(target: SeekFrom, position: u64, length: u64) -> io::Result<u64> {
     let offset = match target {
@@ -189,20 +145,4 @@ pub fn seek_target(target: SeekFrom, position: u64, length: u64) -> io::Result<u
         SeekFrom::End(step) => length.checked_add_signed(step),
     };
     offset.ok_or(io::ErrorKind::InvalidInput.into())
-}
-
-/// The bytes that go before, between and after some files, none of them empty, to make an uncompressed ZIP.
-///
-/// The caller joins frames and files, so that the archive can be composed of Blobs that stay on disk.
-pub fn frames(files: impl Iterator<Item = io::Result<(String, Vec<u8>)>>) -> Result<Vec<Vec<u8>>, ZipError> {
-    let in_file = Cell::new(false);
-    let mut writer = ZipWriter::new(Frames { frames: Vec::new(), position: 0, length: 0, in_file: &in_file });
-    for file in files {
-        let (name, bytes) = file?;
-        writer.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
-        in_file.set(true);
-        writer.write_all(&bytes)?;
-        in_file.set(false);
-    }
-    Ok(writer.finish()?.frames.into_iter().map(|(_, frame)| frame).collect())
 }

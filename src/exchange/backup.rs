@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 const FORMAT: &str = "lookalike-backup";
 /// Raise this when an older reader would lose something, and keep reading every earlier version.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Why a backup is refused.
 #[derive(Debug, thiserror::Error)]
@@ -68,8 +68,8 @@ impl Manifest {
             let folder =
                 if taken.insert(folded(&path)) { "pictures".into() } else { format!("same-path/{}", record.id) };
             BackupPicture {
-                record: record.clone(),
-                original: record.has_original.then(|| format!("{folder}/{path}")),
+                record: Record { has_original: record.has_readable_original(), unreadable: None, ..record.clone() },
+                original: record.has_readable_original().then(|| format!("{folder}/{path}")),
                 working_copy: has_working_copy(record).then(|| format!("working-copies/{}", record.id)),
             }
         };
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_newer_manifest_is_refused_before_its_content_is_read() {
-        let newer = Manifest::read(br#"{"format": "lookalike-backup", "version": 2, "pictures": 7}"#);
-        assert!(matches!(newer, Err(BackupError::Newer(2))));
+        let newer = Manifest::read(br#"{"format": "lookalike-backup", "version": 3, "pictures": 7}"#);
+        assert!(matches!(newer, Err(BackupError::Newer(3))));
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod archive;
 pub mod backup;
+pub mod framing;
 pub mod label_sheet;
 pub mod spreadsheet;

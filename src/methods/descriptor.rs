@@ -1,17 +1,21 @@
 //! Descriptors: the fixed-length rows of bytes that are computed from a working copy and stored.
+//!
+//! A new one is declared in this file alone. The library then computes it for every picture, old and new.
 
 use super::codebook::{self, CodebookSize, Codevector};
 use super::network::{self, Network};
 use super::{histogram, psnr, vocabulary};
 use crate::copies;
 use crate::picture::Picture;
+use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
+use tsify::Tsify;
 
 /// Raise this when decoding, resizing or a descriptor without a version of its own changes.
 const VERSION: u32 = 1;
 
 /// One kind of descriptor.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub enum Kind {
     /// PSNR-min and PSNR-max against the base image with this hash.
     Feature(String),
@@ -29,7 +33,28 @@ pub enum Kind {
     Signature,
 }
 
+/// A file of weights that travels in the page under this name, and is unpacked when a descriptor first needs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Weights {
+    /// The small network's.
+    Network,
+}
+
 impl Kind {
+    /// Every descriptor that a collection stores. The background work computes those that its pictures lack.
+    pub fn all(feature: Self, size: CodebookSize) -> Vec<Self> {
+        vec![
+            Self::Reduction,
+            Self::Codebook(size),
+            Self::Histogram,
+            feature,
+            Self::Vocabulary,
+            Self::Network,
+            Self::Signature,
+        ]
+    }
+
     /// The name under which it is stored. It changes whenever the descriptor would.
     pub fn key(&self) -> String {
         let name = match self {
@@ -44,20 +69,14 @@ impl Kind {
         format!("{name}.{VERSION}")
     }
 
-    /// The kind that `key` names, unless it is outdated.
-    pub fn from_key(key: &str) -> Option<Self> {
-        let mut parts = key.split(['-', '.']);
-        let kind = match parts.next()? {
-            "feature" => Self::Feature(parts.next()?.into()),
-            "reduction" => Self::Reduction,
-            "codebook" => Self::Codebook(parts.next()?.parse::<u32>().ok()?.try_into().ok()?),
-            "histogram" => Self::Histogram,
-            "vocabulary" => Self::Vocabulary,
-            "network" => Self::Network,
-            "signature" => Self::Signature,
-            _ => return None,
-        };
-        (kind.key() == key).then_some(kind)
+    /// Whether an import computes it: `psnr`, `codebook` and `histogram` must find a picture as soon as it is stored.
+    pub fn is_made_at_import(&self) -> bool {
+        matches!(self, Self::Reduction | Self::Codebook(_) | Self::Histogram)
+    }
+
+    /// The weights that computing it needs.
+    pub fn weights(&self) -> Option<Weights> {
+        (*self == Self::Network).then_some(Weights::Network)
     }
 
     /// The length of one descriptor.
@@ -84,6 +103,21 @@ pub struct Describer {
 }
 
 impl Describer {
+    /// Whether `weights` are loaded.
+    pub fn has(&self, weights: Weights) -> bool {
+        match weights {
+            Weights::Network => self.network.is_some(),
+        }
+    }
+
+    /// Takes the file of `weights`.
+    pub fn load(&mut self, weights: Weights, file: &[u8]) -> Result<(), network::NetworkError> {
+        match weights {
+            Weights::Network => self.network = Some(Network::load(file)?),
+        }
+        Ok(())
+    }
+
     /// Takes features against `base` from now on.
     pub fn set_base(&mut self, base: &Picture) {
         self.base = Some(base.stretched(psnr::SIDE, psnr::SIDE));
@@ -108,18 +142,5 @@ impl Describer {
             }
         }
         Some(row)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_names_its_kind_and_an_outdated_key_names_none() {
-        for kind in [Kind::Feature("ab12".into()), Kind::Codebook(CodebookSize::default()), Kind::Network] {
-            assert_eq!(Kind::from_key(&kind.key()), Some(kind));
-        }
-        assert_eq!(Kind::from_key("reduction.0"), None);
     }
 }

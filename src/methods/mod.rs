@@ -9,4 +9,4 @@ pub mod psnr;
 pub mod vocabulary;
 
 pub use catalogue::Method;
-pub use descriptor::{Describer, Kind};
+pub use descriptor::{Describer, Kind, Weights};

@@ -1,7 +1,8 @@
 use crate::building::{seeded, with_paths};
 use encoding_rs::Encoding;
-use lookalike::exchange::archive::{frames, list};
+use lookalike::exchange::archive::list;
 use lookalike::exchange::backup::Manifest;
+use lookalike::exchange::framing::Framer;
 use proptest::prelude::*;
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
@@ -17,7 +18,12 @@ fn files() -> Vec<(String, Vec<u8>)> {
 }
 
 fn archive() -> Vec<u8> {
-    let frames = frames(files().into_iter().map(Ok)).unwrap();
+    let mut framer = Framer::default();
+    for (name, bytes) in files() {
+        framer.start_file(&name).unwrap();
+        bytes.chunks(100).for_each(|part| framer.pass(part).unwrap());
+    }
+    let frames = framer.finish().unwrap();
     let contents = files().into_iter().map(|(_, bytes)| bytes).chain([Vec::new()]);
     frames.into_iter().zip(contents).flat_map(|(frame, bytes)| [frame, bytes].concat()).collect()
 }

@@ -12,26 +12,8 @@ pub fn seeded(cases: u32) -> Config {
 
 /// A record whose bytes are `content`.
 pub fn record(id: Id, path: &str, content: &str) -> Record {
-    Record {
-        id,
-        path: path.into(),
-        hash: content_hash(content.as_bytes()),
-        size: 1000,
-        modified: f64::from(id),
-        width: 100,
-        height: 100,
-        format: Format::Jpeg,
-        damaged: false,
-        has_more_frames: false,
-        facts: None,
-        absence: None,
-        has_original: true,
-        sighting: 1,
-        label: None,
-        verdict: None,
-        dismissals: Vec::new(),
-        removed: None,
-    }
+    let record = Record::new(path.into(), content_hash(content.as_bytes()), 1000, Format::Jpeg);
+    Record { id, modified: f64::from(id), width: 100, height: 100, sighting: 1, ..record }
 }
 
 pub fn collection_of(records: Vec<Record>) -> Collection {

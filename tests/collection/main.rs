@@ -1,7 +1,6 @@
 //! Collections in memory: searching, scoring, duplicates, labels and archives.
 #![cfg(not(target_arch = "wasm32"))]
 
-mod admission;
 mod archives;
 mod building;
 mod duplicates;

@@ -87,7 +87,7 @@ test("a damaged or newer backup is refused with its cause, and changes nothing",
   });
   expect(outcomes).toEqual(Array(90).fill([expect.stringMatching(/^whole$|damaged|not a Lookalike backup/), 1]));
 
-  const manifest = JSON.stringify({ format: "lookalike-backup", version: 2 });
+  const manifest = JSON.stringify({ format: "lookalike-backup", version: 3 });
   await app.go("Storage");
   await app.choose("Restore a backup", [zipOf(app.folder("newer", { "lookalike-backup.json": manifest }))]);
   await app.button("Keep them here").click();

@@ -203,7 +203,7 @@ test("a database from a newer version is refused and left untouched", async ({ a
       database.close();
       return [database.version, keys];
     }, version);
-  const upgraded = await inspect(2);
+  const upgraded = await inspect(3);
   const page = await app.restart();
   await expect(page.getByText("stored by a newer version of Lookalike")).toBeVisible();
   expect(await page.evaluate(() => lookalike.open("c").catch(({ name }) => name))).toBe("NewerDatabase");

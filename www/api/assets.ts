@@ -1,5 +1,5 @@
 // The large parts of the product travel inside the page, gzipped and in base64, and are unpacked on first use.
-import type { AssetName } from "../workers/protocol.ts";
+import type { AssetName, Bytes } from "../workers/protocol.ts";
 
 const unpacked = new Map<AssetName, Promise<Blob>>();
 
@@ -13,8 +13,9 @@ async function unpack(name: AssetName): Promise<Blob> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }
 
-export function asset(name: AssetName): Promise<Blob> {
+/** A Blob holds it between uses, outside the page's own memory. */
+export async function asset(name: AssetName): Promise<Bytes> {
   const blob = unpacked.get(name) ?? unpack(name);
   unpacked.set(name, blob);
-  return blob;
+  return new Uint8Array(await (await blob).arrayBuffer());
 }

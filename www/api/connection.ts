@@ -1,11 +1,11 @@
 // The page's line to the engine. The page also starts every worker, as not all browsers let a worker do that.
-import { expose, wrap } from "comlink";
+import { expose, transfer, wrap } from "comlink";
 import type { Engine } from "../engine/engine.ts";
-import type { PickedFile } from "../engine/importing.ts";
+import type { PickedFile } from "../engine/services.ts";
 import EntryWorker from "../workers/entry.ts?worker&inline";
 import type { Host, News, Start } from "../workers/protocol.ts";
 import { asset } from "./assets.ts";
-import type { JobOptions } from "./types.ts";
+import type { JobOptions } from "./calls.ts";
 
 /** The smallest module that uses a SIMD instruction: one function that returns `i8x16.splat(0)`. */
 const SIMD_PROBE = [
@@ -25,7 +25,7 @@ async function compileCore(): Promise<WebAssembly.Module> {
     throw new Error(`This browser has no WebAssembly SIMD, which Lookalike needs. ${UPDATE}`);
   }
   if (!("any" in AbortSignal)) throw new Error(`This browser is too old for Lookalike. ${UPDATE}`);
-  return WebAssembly.compile(await (await asset("core")).arrayBuffer());
+  return WebAssembly.compile(await asset("core"));
 }
 
 /** Lets the page paint and answer input between two slices of work. */
@@ -64,7 +64,8 @@ export class Connection {
       return started;
     };
     const host: Host = {
-      asset,
+      asset: (name) => asset(name).then((bytes) => transfer(bytes, [bytes.buffer])),
+      read: (blob) => blob.arrayBuffer().then((buffer) => transfer(buffer, [buffer])),
       spawn: (port) => launch("tasks", port),
       terminate(number) {
         workers.get(number)?.terminate();
@@ -82,7 +83,7 @@ export class Connection {
 
   /** `files` take the place of the first argument, and are sent ahead in parts. */
   async call(
-    handle: string | undefined,
+    library: number | undefined,
     name: string,
     args: unknown[],
     options: JobOptions,
@@ -95,7 +96,7 @@ export class Connection {
     signal?.throwIfAborted();
     if (files) await this.stage(job, files);
     this.watchers.set(job, onProgress);
-    const answer = this.engine.call(job, handle, name, args);
+    const answer = this.engine.call(job, library, name, args);
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {

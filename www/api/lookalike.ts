@@ -1,59 +1,69 @@
 // Builds `window.lookalike`. It exists at once; its calls wait for the engine.
 import { version } from "../../package.json";
-import type { Opened, Services } from "../engine/engine.ts";
+import type { Opened, Services } from "../engine/services.ts";
 import { asset } from "./assets.ts";
+import { type Caller, takeOptions } from "./calls.ts";
 import { type Client, connectCollection } from "./collection.ts";
 import { Connection } from "./connection.ts";
-import type { Collection, JobOptions, Lookalike } from "./types.ts";
+import type { Collection, Lookalike } from "./types.ts";
 
-type Name = keyof Services;
-type Arguments<N extends Name> = Parameters<Services[N]> extends [unknown, ...infer Own] ? Own : [];
+/** Chromium reports what is used plus exactly this as its quota, whatever it enforces. */
+const MADE_UP_ROOM = 10 * 2 ** 30;
 
-const clients = new Map<string, Client>();
+const clients = new Map<number, Client>();
 const listeners = new Set<() => void>();
 
 const connection = new Connection((news) => {
-  if (news.news === "status") clients.get(news.handle)?.update(news.status);
+  if (news.news === "status") clients.get(news.library)?.update(news.status);
   else for (const listener of listeners) listener();
 });
 
-const job = <N extends Name>(name: N, options: JobOptions, ...args: Arguments<N>) =>
-  connection.call(undefined, name, args, options) as Promise<Awaited<ReturnType<Services[N]>>>;
-const call = <N extends Name>(name: N, ...args: Arguments<N>) => job(name, {}, ...args);
+const call: Caller<Services> = (name, job, ...args) => connection.call(undefined, name, args, job) as Promise<never>;
+const textOf = (name: unknown) => (typeof name === "string" ? name : "");
 
 function collectionOf(opened: Opened): Collection {
-  const client = clients.get(opened.handle) ?? connectCollection(connection, opened, lookalike.csv);
-  clients.set(opened.handle, client);
+  const client = clients.get(opened.library) ?? connectCollection(connection, opened);
+  clients.set(opened.library, client);
   return client.collection;
 }
 
 export const lookalike: Lookalike = {
   version,
-  open: async (name, { temporary = false, create = true } = {}) =>
-    collectionOf(await call("open", name, temporary, create)),
-  restore: async (backup, name, { temporary = false, ...options } = {}) =>
-    collectionOf(await job("restore", options, backup, { name, temporary })),
-  collections: () => call("collections"),
+  async open(name, options = {}) {
+    const { create = true, ...access } = takeOptions(options, ["temporary", "passphrase", "create"]);
+    return collectionOf(await call("open", {}, textOf(name), access, create));
+  },
+  async restore(backup, name, options = {}) {
+    if (!(backup instanceof Blob)) throw new TypeError("Only a file can be restored");
+    const access = takeOptions(options, ["temporary", "passphrase"]);
+    return collectionOf(await call("restore", options, backup, name === undefined ? name : textOf(name), access));
+  },
+  isBackup: (file) => call("isBackup", {}, file),
+  collections: () => call("collections", {}),
   subscribe(listener) {
     listeners.add(listener);
     return () => void listeners.delete(listener);
   },
-  rename: (name, newName) => call("rename", name, newName),
-  delete: (name) => call("delete", name),
-  eraseEverything: () => call("eraseEverything"),
+  rename: (name, newName) => call("rename", {}, textOf(name), textOf(newName)),
+  delete: (name) => call("delete", {}, textOf(name)),
+  eraseEverything: () => call("eraseEverything", {}),
   async storage() {
-    const available = await call("canStore");
-    const { usage = 0, quota = 0 } = available ? await navigator.storage.estimate() : {};
-    return { available, usage, quota, persisted: available && (await navigator.storage.persisted()) };
+    const available = await call("canStore", {});
+    // WebKitGTK has no storage manager.
+    const manager = available ? navigator.storage : undefined;
+    const { usage = 0, quota = 0 } = (await manager?.estimate()) ?? {};
+    const persisted = (await manager?.persisted()) ?? false;
+    return { available, usage, quota: quota - usage === MADE_UP_ROOM ? 0 : quota, persisted };
   },
-  requestPersistence: () => void navigator.storage?.persist().catch(() => {}),
+  // A refusal shows in `storage().persisted`.
+  requestPersistence: () => void navigator.storage?.persist().catch(() => false),
 
-  methods: () => call("methods"),
-  sample: (options = {}) => job("sample", options),
-  psnr: (a, b) => call("psnr", a, b),
-  codebook: (image, { size = 16 } = {}) => call("codebook", image, size),
-  kmeans: (points, dimensions, centroids) => call("kmeans", points, dimensions, centroids),
-  view: (image, { longest } = {}) => call("view", image, longest),
-  csv: (rows) => call("csv", rows),
-  notices: async () => (await asset("notices")).text(),
+  methods: () => call("methods", {}),
+  sample: async (options = {}) => call("sample", takeOptions(options, []) && options),
+  psnr: (a, b) => call("psnr", {}, a, b),
+  codebook: async (image, options = {}) => call("codebook", {}, image, takeOptions(options, ["size"]).size ?? 16),
+  kmeans: (points, dimensions, centroids) => call("kmeans", {}, points, dimensions, centroids),
+  view: async (image, options = {}) => call("view", {}, image, takeOptions(options, ["longest"]).longest),
+  csv: (rows) => call("csv", {}, rows),
+  notices: async () => new TextDecoder().decode(await asset("notices")),
 };

@@ -1,68 +1,41 @@
 // The scripting API, `window.lookalike`. The views use nothing else. docs/api.md has examples.
 import type * as core from "../generated/lookalike.js";
+import type { Status } from "../workers/protocol.ts";
+import type { JobOptions } from "./calls.ts";
+import type { Duplicates } from "./duplicates.ts";
+import type { Labels } from "./labels.ts";
+import type { Searching } from "./searching.ts";
+import type { Studies } from "./studies.ts";
 
 export type {
-  CategoryInfo,
+  Access,
+  AddResult,
   Cell,
   ClusterReport,
-  ClusterRun,
-  Comparison,
-  DeletionList,
+  CollectionInfo,
   Distance,
-  DuplicateGroup,
-  DuplicateKind,
+  ErrorName,
   Filter,
-  Hit,
   Id,
   ImageInfo,
-  KMeansLesson,
-  Labelling,
-  LbgLesson,
   Method,
   MethodInfo,
-  Protocol,
+  Progress,
   Settings,
-  UnmatchedRow,
+  UnreadablePicture,
   Variant,
 } from "../generated/lookalike.js";
-
-export interface Progress {
-  /** What is going on, in words for the user. */
-  stage: string;
-  done: number;
-  total: number;
-}
-
-/** Every long call takes these. A cancelled call rejects with an `AbortError`. */
-export interface JobOptions {
-  signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
-}
-
-export interface CollectionInfo {
-  name: string;
-  /** Held in memory only, and gone when the page closes. */
-  temporary: boolean;
-}
-
-export interface Status extends CollectionInfo {
-  count: number;
-  settings: core.Settings;
-  /** Rises with every change to the pictures, their labels or the settings. */
-  revision: number;
-  /** Whether no background work is left. */
-  indexed: boolean;
-  indexing?: Progress;
-  /** Why the background work stopped, if it failed. */
-  failure?: string;
-  /** Why the collection can no longer be used, if so. */
-  closed?: string;
-}
+export type * from "./duplicates.ts";
+export type * from "./labels.ts";
+export type * from "./searching.ts";
+export type * from "./studies.ts";
+export type { JobOptions, Status };
 
 export interface StorageInfo {
   /** False if the browser refuses storage. Every collection is then temporary. */
   available: boolean;
   usage: number;
+  /** 0 where the browser tells none, or makes one up. */
   quota: number;
   /** Whether the browser has promised not to evict the data. */
   persisted: boolean;
@@ -76,118 +49,8 @@ export interface AddOptions extends JobOptions {
   originals?: boolean;
 }
 
-export interface AddResult {
-  added: number;
-  skipped: { path: string; reason: string }[];
-  /** The collections that backups among the files were restored into. */
-  restored: string[];
-}
-
-/** Left, top, width and height, in fractions of the picture's sides. */
-export type Region = [number, number, number, number];
-/** A stored picture, one from outside, or a part of either. */
-export type Example = core.Id | Blob | { picture: core.Id | Blob; region: Region };
-
-export interface SearchOptions extends JobOptions {
-  /** Default `best`. */
-  method?: core.Method;
-  /** For `codebook`. Default `euclidean`. */
-  distance?: core.Distance;
-  /** Default 20. The collection's size ranks all of it. */
-  limit?: number;
-  /** For `psnr`: search only this many nearest clusters. */
-  probes?: number;
-  /** With `probes`: also measure what was lost against the exhaustive search. */
-  recall?: boolean;
-  /** For `psnr` and `codebook`: compare in full with every record. The results are the same. */
-  exhaustive?: boolean;
-  /** For `best` and `vocabulary`: `false` ranks by plain cosine. */
-  rerank?: boolean;
-  /** Examples of what is not wanted. */
-  unlike?: Example[];
-  /** Search only this category. */
-  category?: string;
-  /** Answer now with the best that is ready, instead of waiting for background work. */
-  provisional?: boolean;
-}
-
-interface Answer {
-  /** The method that answered. It differs from the one asked for only in a provisional answer. */
-  method: core.Method;
-  /** Whether the answer may change once background work ends. */
-  provisional: boolean;
-}
-
-export interface SearchResult extends Answer, core.Found {
-  /** The number of pictures in the collection. */
-  total: number;
-  /** The time of the comparison itself. */
-  milliseconds: number;
-  /** The percentage of the exhaustive search's results that were found. */
-  recall?: number;
-}
-
-export interface CategoryResult extends Answer {
-  /** Nearest first. */
-  categories: core.CategoryScore[];
-  /** The pictures of the nearest category. */
-  ids: core.Id[];
-}
-
 export interface SettingsChange extends Partial<Omit<core.Settings, "base">> {
   base?: core.Id | Blob | "default";
-}
-
-/** Lists of values to try. Each method is run with every combination of those that it takes. */
-export interface EvaluationOptions extends JobOptions {
-  /** Default all. */
-  methods?: core.Method[];
-  distances?: core.Distance[];
-  codebookSizes?: number[];
-  /** Numbers of clusters, used with `probes`. */
-  k?: number[];
-  /** `undefined` stands for the exact search. */
-  probes?: (number | undefined)[];
-  rerank?: boolean[];
-  /** Use only the first so many categories. `undefined` stands for the whole collection. */
-  categories?: (number | undefined)[];
-}
-
-/** One combination. */
-export interface Setup {
-  method: core.Method;
-  categories?: number;
-  distance?: core.Distance;
-  codebookSize?: number;
-  k?: number;
-  probes?: number;
-  rerank?: boolean;
-}
-
-export interface Evaluation extends core.Scores {
-  setup: Setup;
-}
-
-export interface ClusterExperiment {
-  seed: number;
-  records: number;
-  /** The paper's "image query". */
-  exhaustive: core.ClusterRun;
-  /** The paper's "image query with cluster", at k = 2, 4 and 8. */
-  clustered: (core.ClusterRun & { k: number })[];
-  /** The exact search with a lower bound. */
-  bounded: core.ClusterRun;
-}
-
-export interface CodebookExperiment extends core.Grid {
-  seed: number;
-  draws: number;
-  variant: core.Variant;
-  codebookSize: number;
-  /** Tables I to III. */
-  crossover: { distance: core.Distance; categories: number; crossover: number }[];
-  /** Tables IV to VI, under both protocols. */
-  relevance: core.Relevance[];
 }
 
 export interface MapLayout {
@@ -196,7 +59,7 @@ export interface MapLayout {
   positions: Float32Array;
 }
 
-export interface Collection {
+export interface Collection extends Searching, Labels, Studies, Duplicates {
   /** The latest state. */
   readonly status: Status;
   /** Calls `listener` after every change, in this tab or another. Gives the function that ends that. */
@@ -206,7 +69,7 @@ export interface Collection {
    * Resolves once the files are stored and `psnr` and `codebook` can find them. If it is cancelled or storage fills up,
    * what was stored stays, and the error has the `AddResult` so far as its `result`.
    */
-  add(files: Iterable<Addition>, options?: AddOptions): Promise<AddResult>;
+  add(files: Iterable<Addition>, options?: AddOptions): Promise<core.AddResult>;
   /** Resolves when no background work is left. */
   indexed(): Promise<void>;
   /** All pictures by path, or those of `ids` that exist. */
@@ -222,64 +85,37 @@ export interface Collection {
   /** Works for a minute after `remove`. */
   undoRemove(ids: Iterable<core.Id>): Promise<void>;
 
-  /** The categories as they are or, as a preview, as `rule` would make them. */
-  categories(rule?: core.Labelling): Promise<core.CategoryInfo[]>;
-  /** The rule from file names that fits best, if any. */
-  suggestLabelling(): Promise<core.Labelling | undefined>;
-  /** An empty label means no category. Without a label, the collection's rule applies again. */
-  label(ids: Iterable<core.Id>, label?: string): Promise<void>;
-  exportLabels(): Promise<Blob>;
-  importLabels(csv: Blob): Promise<{ labelled: number; unmatched: core.UnmatchedRow[] }>;
   configure(change: SettingsChange): Promise<void>;
   baseImage(): Promise<Blob>;
   /** Equal for collections of the same paths, bytes and labels. */
   fingerprint(): Promise<string>;
 
-  /** Nearest first; a stored query is its own first hit. `score` is in the method's own unit. */
-  search(query: Example | Example[], options?: SearchOptions): Promise<core.Hit[]>;
-  /** The same search, with how it went. */
-  searchInDetail(query: Example | Example[], options?: SearchOptions): Promise<SearchResult>;
-  searchCategories(query: Example | Example[], options?: SearchOptions): Promise<CategoryResult>;
   clusters(options?: JobOptions): Promise<core.ClusterReport>;
   /** K-means groups on the descriptors of `best`, largest first, each starting with its most typical picture. */
   groups(options?: JobOptions & { k?: number }): Promise<core.Id[][]>;
   map(options?: JobOptions): Promise<MapLayout>;
 
-  /** K-means on the PSNR plane, from the paper's initial centroids or, given a seed, from random ones. */
-  kmeansLesson(options?: JobOptions & { k?: number; seed?: number }): Promise<core.KMeansLesson>;
-  lbgLesson(
-    picture: core.Id | Blob,
-    options?: JobOptions & { size?: number; lloyd?: boolean },
-  ): Promise<core.LbgLesson>;
-  explain(query: core.Id | Blob, hit: core.Id | Blob, options?: JobOptions): Promise<core.Comparison>;
-  evaluate(options?: EvaluationOptions): Promise<Evaluation[]>;
-  /** The first paper's Tables II to IV. */
-  clusterExperiment(options?: JobOptions & { seed?: number }): Promise<ClusterExperiment>;
-  /** The second paper's Tables I to VI. */
-  codebookExperiment(
-    options?: JobOptions & { seed?: number; draws?: number; variant?: core.Variant },
-  ): Promise<CodebookExperiment>;
-
-  duplicates(options?: JobOptions): Promise<core.DuplicateGroup[]>;
-  /** Overrides the suggestion for these pictures or, without a verdict, goes back to it. */
-  judge(ids: Iterable<core.Id>, verdict?: core.Verdict): Promise<void>;
-  /** Remembers that these pictures are not duplicates of each other. */
-  notDuplicates(ids: Iterable<core.Id>): Promise<void>;
-  /** Forgets every "not a duplicate" of these pictures. */
-  reconsider(ids: Iterable<core.Id>): Promise<void>;
-  /** The paths of the discarded duplicates, less any that may be a kept picture's own file. */
-  deletionList(options?: JobOptions): Promise<core.DeletionList>;
-
+  /** Leaves out what `unreadable` then lists. A backup is never sealed. */
   backup(options?: JobOptions): Promise<Blob>;
+  /** The pictures whose stored bytes cannot be read. Adding their files again repairs them. */
+  unreadable(): Promise<core.UnreadablePicture[]>;
+  /** Encrypts a collection that is stored in the open. Other tabs must then open it with the passphrase. */
+  seal(passphrase: string, options?: JobOptions): Promise<void>;
+  /** Ends this tab's use of it, and forgets its key. A temporary collection is gone. */
+  close(): Promise<void>;
 }
 
 export interface Lookalike {
   readonly version: string;
-  /** Creates the collection if it is missing, unless `create` is false. A temporary one is never written to disk. */
-  open(name: string, options?: { temporary?: boolean; create?: boolean }): Promise<Collection>;
-  /** Into a collection that is missing or empty. Without a name, into a new one called as in the backup. */
-  restore(backup: Blob, name?: string, options?: JobOptions & { temporary?: boolean }): Promise<Collection>;
-  collections(): Promise<CollectionInfo[]>;
+  /**
+   * Creates the collection if it is missing, unless `create` is false. A temporary one is never written to disk. With a
+   * passphrase a new one is sealed, and a sealed one opens only with its passphrase.
+   */
+  open(name: string, options?: core.Access & { create?: boolean }): Promise<Collection>;
+  /** Whole or not at all, into a collection that is missing or empty. Without a name, into a new one called as in the backup. */
+  restore(backup: Blob, name?: string, options?: JobOptions & core.Access): Promise<Collection>;
+  isBackup(file: Blob): Promise<boolean>;
+  collections(): Promise<core.CollectionInfo[]>;
   /** Calls `listener` when collections come, go or are renamed. Gives the function that ends that. */
   subscribe(listener: () => void): () => void;
   rename(name: string, newName: string): Promise<void>;

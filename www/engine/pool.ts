@@ -2,7 +2,7 @@
 import { type Remote, transfer, wrap } from "comlink";
 import type { Tasks } from "../tasks/tasks.ts";
 import { host } from "../workers/host.ts";
-import { namedError, nameOf } from "../workers/protocol.ts";
+import { isNamed, namedError } from "../workers/protocol.ts";
 
 export type Worker = Remote<Tasks>;
 
@@ -80,7 +80,7 @@ export class Pool {
       fail = reject;
       member.held.add(fail);
       task(member.tasks).then(resolve, (error) => {
-        if (nameOf(error) === "RuntimeError") replace("The decoder failed: the file is damaged, or memory ran out.");
+        if (isNamed(error, "RuntimeError")) replace("The decoder failed: the file is damaged, or memory ran out.");
         else reject(error);
       });
     }).finally(() => {
@@ -118,27 +118,4 @@ export async function withOwnWorkers<T>(
 
 export function withOwnWorker<T>(signal: AbortSignal, task: (worker: Worker) => Promise<T>): Promise<T> {
   return withOwnWorkers(1, signal, (pool) => pool.run(task));
-}
-
-/** Maps `items` in order, with at most `lanes` in progress. After a failure it waits for those, and starts no more. */
-export async function inLanes<T, R>(items: Iterable<T>, lanes: number, map: (item: T) => Promise<R>): Promise<R[]> {
-  const iterator = items[Symbol.iterator]();
-  const results: R[] = [];
-  const failures: unknown[] = [];
-  let taken = 0;
-  const lane = async () => {
-    for (let next = iterator.next(); !next.done && failures.length === 0; next = iterator.next()) {
-      const place = taken++;
-      results[place] = await map(next.value);
-    }
-  };
-  await Promise.all(Array.from({ length: lanes }, () => lane().catch((error) => failures.push(error))));
-  if (failures.length > 0) throw failures[0];
-  return results;
-}
-
-export function chunks<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }

@@ -1,7 +1,7 @@
 // Browsers optimise wasm only after it has run for a while, which would double the time of a first small import.
 // So while the user is still choosing a folder, made-up photos are imported into a collection that nobody sees.
-import { importFiles } from "./importing.ts";
-import { Library } from "./library.ts";
+import type { Catalogue } from "../generated/lookalike.js";
+import { newJob } from "./job.ts";
 import { bulk } from "./workers.ts";
 
 /** How long the engine must have had nothing to do. */
@@ -17,24 +17,24 @@ const ending = new AbortController();
 let timer: number | undefined;
 let hasBegun = false;
 
-async function rehearse(): Promise<void> {
+async function rehearse(catalogue: Catalogue): Promise<void> {
   hasBegun = true;
-  const library = await new Library("", "", true, () => {}).open();
-  const close = () => library.close("The rehearsal is over.");
-  ending.signal.addEventListener("abort", close);
+  using library = await catalogue.scratch();
+  const job = newJob(ending.signal, 0, () => {});
   const blobs = await Promise.all(SIZES.map(([width, height]) => bulk.run((worker) => worker.scene(width, height))));
   const files = Array.from({ length: COPIES }, (_, copy) =>
-    blobs.map((blob, place) => ({ blob, path: `${copy}-${place}` })),
+    blobs.map((data, place) => ({ source: { data }, path: `${copy}-${place}`, modified: 0, unfiled: true })),
   );
-  await importFiles(library, { signal: library.signal, report() {} }, files.flat(), true);
-  await library.background.idle().finally(close);
+  await catalogue.add(job, library, files.flat(), true);
+  await library.settle(job);
 }
 
-/** Tells whether the engine is idle. The rehearsal takes place once, in the first quiet moment. */
-export function noteIdle(isIdle: boolean): void {
+/** Gets the catalogue when the engine falls idle, and nothing when it gets work. It rehearses once. */
+export function noteIdle(catalogue: Catalogue | undefined): void {
   clearTimeout(timer);
-  if (!isIdle || hasBegun || ending.signal.aborted) return;
-  timer = setTimeout(() => rehearse().catch(() => {}), QUIET_MILLISECONDS);
+  if (!catalogue || hasBegun || ending.signal.aborted) return;
+  // It only saves time, so it may fail or be cancelled without harm.
+  timer = setTimeout(() => rehearse(catalogue).catch(endRehearsal), QUIET_MILLISECONDS);
 }
 
 /** Real work on pictures needs the cores, and warms the code just as well. */

@@ -1,5 +1,6 @@
 // The engine's standing workers, and the one memory budget that they share.
-import { nameOf } from "../workers/protocol.ts";
+import { Semaphore } from "async-mutex";
+import { isNamed } from "../workers/protocol.ts";
 import { Pool, type Worker, withOwnWorkers } from "./pool.ts";
 
 const MEGABYTE = 1 << 20;
@@ -16,28 +17,13 @@ export const express = new Pool(1);
 /** The most memory that a picture may take on a standing worker, since wasm memory never shrinks. */
 export const allowance = STANDING_BUDGET / (cores + 1);
 
-let reserved = 0;
-let running = 0;
-const waiting: (() => void)[] = [];
+const largeFiles = new Semaphore(LARGE_FILE_BUDGET);
 
 /** Runs `task` on a fresh worker once `memory` fits the budget. A task larger than all of it runs alone. */
-export async function runAlone<T>(
-  memory: number,
-  signal: AbortSignal,
-  task: (worker: Worker) => Promise<T>,
-): Promise<T> {
-  while (running > 0 && (running >= cores || reserved + memory > LARGE_FILE_BUDGET)) {
-    await new Promise<void>((resolve) => waiting.push(resolve));
-  }
-  reserved += memory;
-  running++;
-  try {
-    return await withOwnWorkers(1, signal, (pool) => pool.run(task, PATIENCE_SECONDS));
-  } finally {
-    reserved -= memory;
-    running--;
-    for (const wake of waiting.splice(0)) wake();
-  }
+export function runAlone<T>(memory: number, signal: AbortSignal, task: (worker: Worker) => Promise<T>): Promise<T> {
+  // At least a core's share, so that no more workers start than there are cores.
+  const weight = Math.floor(Math.min(LARGE_FILE_BUDGET, Math.max(memory, LARGE_FILE_BUDGET / cores)));
+  return largeFiles.runExclusive(() => withOwnWorkers(1, signal, (pool) => pool.run(task, PATIENCE_SECONDS)), weight);
 }
 
 /** Runs a task that decodes a picture of unknown size: at once if it is ordinary, else within the budget. */
@@ -48,7 +34,7 @@ export async function runOnPicture<T>(
   try {
     return await express.run((worker) => task(worker, allowance), PATIENCE_SECONDS);
   } catch (error) {
-    if (nameOf(error) !== "NeedsMemory") throw error;
+    if (!isNamed(error, "NeedsMemory")) throw error;
     return runAlone(Number((error as Error).message), signal, (worker) => task(worker, Number.POSITIVE_INFINITY));
   }
 }

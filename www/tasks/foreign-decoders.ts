@@ -23,7 +23,7 @@ let loading: Promise<Libheif> | undefined;
 async function loadLibheif(): Promise<Libheif> {
   const [glue, wasm] = await Promise.all([host.asset("heif-glue"), host.asset("heif-wasm")]);
   importScripts(URL.createObjectURL(new Blob([glue], { type: "text/javascript" })));
-  return libheif({ wasmBinary: await wasm.arrayBuffer() });
+  return libheif({ wasmBinary: wasm.buffer });
 }
 
 export async function decodeHeic(bytes: Uint8Array): Promise<ImageData> {

@@ -1,11 +1,14 @@
 // What the page, the engine and the pool's workers say to each other.
-import type { Progress, Status } from "../api/types.ts";
+import type { ErrorName, Progress, State, Weights } from "../generated/lookalike.js";
 
-export type AssetName = "core" | "network" | "heif-glue" | "heif-wasm" | "notices";
+export type Bytes = Uint8Array<ArrayBuffer>;
+export type AssetName = Weights | "core" | "heif-glue" | "heif-wasm" | "notices";
 
 /** What only the page can do. Every worker can call it. */
 export interface Host {
-  asset(name: AssetName): Promise<Blob>;
+  asset(name: AssetName): Promise<Bytes>;
+  /** In WebKit, a worker of a page that was opened from a file can read no Blob. */
+  read(blob: Blob): Promise<ArrayBuffer>;
   /** Starts a pool worker that answers on `port`, and gives its number. */
   spawn(port: MessagePort): number;
   terminate(worker: number): void;
@@ -18,24 +21,29 @@ export interface Start {
   port: MessagePort;
 }
 
+export interface Status extends State {
+  /** Whether no background work is left. */
+  indexed: boolean;
+  indexing?: Progress;
+  /** Why some background work failed. It is tried again. */
+  failure?: string;
+}
+
 /** The engine's news. It shares a port with the answers, so it arrives before the call that caused it resolves. */
 export type News =
   | { news: "progress"; job: number; progress: Progress }
-  | { news: "status"; handle: string; status: Status }
+  | { news: "status"; library: number; status: Status }
   | { news: "catalogue" };
 
-/** Long work that can be watched and cancelled. */
-export interface Job {
-  signal: AbortSignal;
-  report(progress: Progress): void;
-}
+/** The errors that only workers and the engine tell each other, besides those of the scripting API. */
+type InnerErrorName = "Archive" | "Crashed" | "NeedsMemory" | "RuntimeError";
 
-export function namedError(name: string, message: string): Error {
+export function namedError(name: ErrorName | InnerErrorName, message: string): Error {
   return Object.assign(new Error(message), { name });
 }
 
-export function nameOf(error: unknown): string {
-  return error instanceof Error ? error.name : "";
+export function isNamed(error: unknown, name: ErrorName | InnerErrorName): boolean {
+  return error instanceof Error && error.name === name;
 }
 
 export function messageOf(error: unknown): string {

@@ -102,7 +102,7 @@ function Review({
       <span class="caption">
         {count(width)} × {count(height)} · {bytes(size)} {damaged && <span class="badge">damaged</span>}
       </span>
-      {absence && <span class="caption">{ABSENCES[absence]}</span>}
+      {absence && <span class="caption">{ABSENCES[absence === "unfiled" ? absence : "missing"]}</span>}
       <button type="button" class="verdict" onClick={() => toggle(id)}>
         {discard.includes(id) ? "To delete" : place === 0 ? "Keep (suggested)" : "Keep"}
       </button>

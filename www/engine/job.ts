@@ -1,0 +1,76 @@
+// A job for the core: its signal, its progress, and the workers that do its tasks.
+import { proxy } from "comlink";
+import type { Arrival, Data, Describing, Job, Preparation, Progress } from "../generated/lookalike.js";
+import type { Sendable } from "../tasks/reading.ts";
+import { portable } from "../workers/data.ts";
+import { type Bytes, messageOf } from "../workers/protocol.ts";
+import { withOwnWorker } from "./pool.ts";
+import { allowance, bulk, PATIENCE_SECONDS, runAlone, runOnPicture } from "./workers.ts";
+
+/** Tries one file on a worker of its own. It learns its need for memory in steps: from its size, then its header. */
+async function prepareAlone(
+  arrival: Arrival<Sendable>,
+  describing: Describing<Sendable>,
+  memory: number,
+  signal: AbortSignal,
+): Promise<Preparation<Bytes>> {
+  const outcome = await runAlone(memory, signal, (worker) => worker.prepareAll([arrival], describing, memory)).then(
+    ([only]) => only ?? memory,
+    (error) => ({ failed: messageOf(error) }),
+  );
+  signal.throwIfAborted();
+  return typeof outcome === "number" ? prepareAlone(arrival, describing, outcome, signal) : outcome;
+}
+
+async function sendable({ kinds, base }: Describing<Data>): Promise<Describing<Sendable>> {
+  return { kinds, base: base && (await portable(base)) };
+}
+
+/** Progress goes to `onProgress` at most once in `pause` milliseconds, and at the end of each stage. */
+export function newJob(signal: AbortSignal, pause: number, onProgress: (progress: Progress) => void): Job {
+  let last = Number.NEGATIVE_INFINITY;
+  const report = (progress: Progress) => {
+    if (progress.done < progress.total && performance.now() - last < pause) return;
+    last = performance.now();
+    onProgress(progress);
+  };
+  return {
+    signal,
+    lanes: bulk.capacity,
+    report,
+
+    async run(task, inputs, runsAlone) {
+      const files = await Promise.all(inputs.map(portable));
+      if (runsAlone) return withOwnWorker(signal, (worker) => worker.run(task, files, proxy(report)));
+      return bulk.run(async (worker) => {
+        signal.throwIfAborted();
+        return worker.run(task, files, undefined);
+      }, PATIENCE_SECONDS);
+    },
+
+    async prepare(given, wanted) {
+      const [arrivals, describing] = [given as Arrival<Blob>[], await sendable(wanted)];
+      // Any file that a crashed worker held may be the cause, so each is then tried by itself.
+      const outcomes = await bulk
+        .run((worker) => worker.prepareAll(arrivals, describing, allowance), PATIENCE_SECONDS)
+        .catch(() => arrivals.map(() => allowance));
+      const finish = (outcome: (typeof outcomes)[number], place: number) =>
+        typeof outcome === "number"
+          ? prepareAlone(arrivals[place] as Arrival<Blob>, describing, outcome, signal)
+          : outcome;
+      return Promise.all(outcomes.map(finish));
+    },
+
+    async describe(picture, region, wanted) {
+      const [file, describing] = [await portable(picture), await sendable(wanted)];
+      return runOnPicture(signal, (worker, allowance) => worker.describeQuery(file, region, describing, allowance));
+    },
+
+    async list(data) {
+      const archive = data as Blob;
+      // Firefox never delivers a slice from the middle of a large Blob that is still arriving from another thread.
+      if (navigator.userAgent.includes("Firefox")) await archive.stream().pipeTo(new WritableStream());
+      return bulk.run((worker) => worker.listArchive(archive));
+    },
+  };
+}

@@ -1,0 +1,35 @@
+// What a pool worker does for lessons, evaluation and the papers' experiments.
+import * as core from "../generated/lookalike.js";
+import { type Sendable, workingPixels } from "./reading.ts";
+
+let trial: core.Trial | undefined;
+
+function currentTrial(): core.Trial {
+  if (!trial) throw new Error("No trial has begun");
+  return trial;
+}
+
+export const studyTasks = {
+  kmeansLesson: core.kmeansLesson,
+
+  async lbgLesson(file: Sendable, size: number, lloyd: boolean, allowance: number): Promise<core.LbgLesson> {
+    using pixels = await workingPixels(file, allowance);
+    return pixels.lbgLesson(size, lloyd);
+  },
+
+  async compare(query: Sendable, hit: Sendable, size: number, allowance: number): Promise<core.Comparison> {
+    using a = await workingPixels(query, allowance);
+    using b = await workingPixels(hit, allowance);
+    return a.compare(b, size);
+  },
+
+  beginTrial(source: core.TrialSource): void {
+    trial?.free();
+    trial = undefined;
+    trial = new core.Trial(source);
+  },
+  tally: (...args: Parameters<core.Trial["tally"]>) => currentTrial().tally(...args),
+  scores: (tallies: Uint8Array[]) => currentTrial().scores(tallies),
+  drawCategories: (...args: Parameters<core.Trial["drawCategories"]>) => currentTrial().drawCategories(...args),
+  timeSearches: (...args: Parameters<core.Trial["timeSearches"]>) => currentTrial().timeSearches(...args),
+};
