@@ -21,6 +21,11 @@ const BROWSERS = {
     names: ["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"],
     advice: "Firefox is missing: install it (on Debian, apt install firefox-esr), or name it in LOOKALIKE_FIREFOX.",
   },
+  webkitdriver: {
+    names: ["WebKitWebDriver"],
+    advice:
+      "WebKitGTK is missing: install it (on Debian, apt install webkit2gtk-driver xvfb xauth), or name its driver in LOOKALIKE_WEBKITDRIVER.",
+  },
 };
 
 export const CHROMIUM_FLAGS = [

@@ -8,7 +8,9 @@ import { TARGET } from "./toolchain.mjs";
 ensurePackages();
 const { adviceOn, CHROMIUM_FLAGS, findBrowser, needBrowser } = await import("./browsers.mjs");
 const [chromium, chromedriver] = [needBrowser("chromium"), needBrowser("chromedriver")];
-if (!findBrowser("firefox")) console.log(`${adviceOn("firefox")} The comparison of browsers is skipped.`);
+for (const name of ["firefox", "webkitdriver"]) {
+  if (!findBrowser(name)) console.log(`${adviceOn(name)} Its tests are skipped.`);
+}
 if (process.env.LOOKALIKE_DATA) process.env.LOOKALIKE_DATA = resolve(process.env.LOOKALIKE_DATA);
 else console.log("LOOKALIKE_DATA names no data folder, so the checks on real pictures are skipped.");
 
@@ -19,7 +21,7 @@ run("cargo", ["clippy", "--locked", "--lib", "--tests", "--target", TARGET, "--"
 run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", []);
 
-run("cargo", ["test", "--locked"]);
+run("cargo", ["test", "--locked", ...(process.env.LOOKALIKE_DATA ? ["--", "--include-ignored"] : [])]);
 
 const capabilities = join(root, ".tools", "webdriver.json");
 writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
