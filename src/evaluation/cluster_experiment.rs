@@ -13,18 +13,21 @@ const QUERIES: usize = 10;
 const RESULTS: usize = 20;
 /// Shorter than the turn that a busy computer gives a program, so that most batches run undisturbed.
 const BATCH_MILLISECONDS: f64 = 1.0;
-/// Batches are added until each query has had about this long.
-const QUERY_MILLISECONDS: f64 = 40.0;
+/// Batches are added until each search has had about this long, stalls not counted.
+const SEARCH_MILLISECONDS: f64 = 20.0;
 /// Enough to outvote a stall, where a coarse clock makes every batch long.
 const FEWEST_BATCHES: usize = 3;
 
 /// One query's search.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct TimedSearch {
     /// The query.
     pub id: Id,
     /// The time of one search, as the lower quartile of its batches.
     pub milliseconds: f64,
+    /// How many times as long the exhaustive search took. The two were timed in turns, on an equally busy computer.
+    pub speed_up: f64,
     /// Records compared in full.
     pub compared: usize,
     /// The percentage of the exhaustive search's first 20 results that it found.
@@ -42,8 +45,8 @@ pub struct ClusterRun {
     pub searches: Vec<TimedSearch>,
 }
 
-/// The mean time of `work` over a batch that begins and ends on a tick of `clock`.
-fn time_batch(clock: &dyn Fn() -> f64, work: impl Fn()) -> f64 {
+/// The length of a batch that begins and ends on a tick of `clock`, and the mean time of `work` in it.
+fn time_batch(clock: &dyn Fn() -> f64, work: impl Fn()) -> (f64, f64) {
     let before = clock();
     let mut start = before;
     while start == before {
@@ -56,18 +59,22 @@ fn time_batch(clock: &dyn Fn() -> f64, work: impl Fn()) -> f64 {
         repeats += 1.0;
         elapsed = clock() - start;
     }
-    elapsed / repeats
+    (elapsed, elapsed / repeats)
 }
 
-/// The time of `work` for each of `count` queries.
+/// The time of `work` for each of `count` searches.
 ///
-/// The queries take turns, so that a slow spell costs each a few batches instead of spoiling one of them. A stall can
+/// The searches take turns, so that a slow spell costs each a few batches instead of spoiling one of them. A stall can
 /// only lengthen a batch, so the lower quartile counts. The minimum would reward a clock that ticks unevenly.
 fn time_each(clock: &dyn Fn() -> f64, count: usize, work: impl Fn(usize)) -> Vec<f64> {
     let mut batches = vec![Vec::new(); count];
-    let (start, mut rounds) = (clock(), 0);
-    while rounds < FEWEST_BATCHES || clock() - start < QUERY_MILLISECONDS * count as f64 {
-        batches.iter_mut().enumerate().for_each(|(query, times)| times.push(time_batch(clock, || work(query))));
+    let (mut shortest, mut rounds) = (vec![f64::INFINITY; count], 0);
+    while rounds < FEWEST_BATCHES || rounds as f64 * shortest.iter().sum::<f64>() < SEARCH_MILLISECONDS * count as f64 {
+        for search in 0..count {
+            let (length, time) = time_batch(clock, || work(search));
+            shortest[search] = shortest[search].min(length);
+            batches[search].push(time);
+        }
         rounds += 1;
     }
     batches.iter_mut().map(|times| *times.select_nth_unstable_by(rounds / 4, f64::total_cmp).1).collect()
@@ -88,19 +95,24 @@ impl Trial {
             (nearest.compared, nearest.into_sorted())
         };
         let slots = draw(&mut seeded(seed.into()), ranks.len(), QUERIES);
-        let times =
-            time_each(clock, slots.len(), |query| drop(black_box(search(slots[query], table.as_ref(), exhaustive))));
-        let timed = |(slot, milliseconds): (usize, f64)| {
+        let ways = [(table.as_ref(), exhaustive), (None, true)];
+        let times = time_each(clock, 2 * slots.len(), |turn| {
+            let (table, exhaustive) = ways[turn % 2];
+            drop(black_box(search(slots[turn / 2], table, exhaustive)));
+        });
+        let is_baseline = k.is_none() && exhaustive;
+        let timed = |(slot, &[milliseconds, baseline]): (usize, &[f64; 2])| {
             let ((_, truth), (compared, found)) = (search(slot, None, true), search(slot, table.as_ref(), exhaustive));
             TimedSearch {
                 id: self.subset.ids[slot],
                 milliseconds,
+                speed_up: if is_baseline { 1.0 } else { baseline / milliseconds },
                 compared,
                 recall: 100.0 * truth.iter().filter(|hit| found.contains(hit)).count() as f64 / truth.len() as f64,
             }
         };
         ClusterRun {
-            searches: slots.into_iter().zip(times).map(timed).collect(),
+            searches: slots.into_iter().zip(times.as_chunks().0).map(timed).collect(),
             clusters: table.as_ref().map(Cluster::all).unwrap_or_default(),
             iterations: table.map_or(0, |table| table.iterations),
         }
@@ -115,7 +127,7 @@ mod tests {
     #[test]
     fn a_clock_that_ticks_every_100_ms_still_times_a_quarter_of_a_millisecond() {
         let now = Cell::new(37.0_f64);
-        assert_eq!(time_batch(&|| (now.get() / 100.0).floor() * 100.0, || now.set(now.get() + 0.25)), 0.25);
+        assert_eq!(time_batch(&|| (now.get() / 100.0).floor() * 100.0, || now.set(now.get() + 0.25)).1, 0.25);
     }
 
     #[test]

@@ -13,6 +13,7 @@ function median(values: number[]): number {
 }
 
 const times = ({ searches }: ClusterRun) => searches.map(({ milliseconds }) => milliseconds);
+const speedUps = ({ searches }: ClusterRun) => searches.map(({ speedUp }) => speedUp);
 const decimals =
   (digits: number) =>
   (heading: string): [string, number] => [heading, digits];
@@ -32,7 +33,6 @@ function timingRows(columns: number[][], published: number[][]): Cell[][] {
 
 export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: ClusterExperiment): Exhibit[] {
   const byK = clustered.map(({ k }) => `k = ${k}`);
-  const speedUps = (run: ClusterRun) => times(run).map((time, query) => (times(exhaustive)[query] as number) / time);
   const ways: [name: string, ClusterRun, published: Cell][] = [
     ["Exhaustive", exhaustive, ""],
     ...clustered.map((run, place): [string, ClusterRun, Cell] => [
@@ -102,6 +102,7 @@ export function firstPaperExhibits({ records, exhaustive, clustered, bounded }: 
     },
     {
       title: "Table IV: speed-up",
+      note: "Each query is timed in turns with its exhaustive search, so these differ a little from the ratios of Table III.",
       columns: ["Run", ...byK.map(decimals(3))],
       rows: timingRows(clustered.map(speedUps), SPEED_UPS),
     },
