@@ -2,8 +2,9 @@
 
 use super::library::Library;
 use super::{Outcome, from_js, to_js};
-use crate::collection::{Categories, Edit, Id, Labelling};
-use crate::exchange::label_sheet;
+use crate::collection::labelling::LabelChange;
+use crate::collection::{Collection, Id, Labelling};
+use crate::exchange::label_sheet::{self, LabelSheet, SheetOptions};
 use crate::library::LibraryError;
 use serde::Serialize;
 use tsify::Tsify;
@@ -20,15 +21,15 @@ pub struct CategoryInfo<'a> {
 
 #[wasm_bindgen]
 impl Library {
-    /// The categories as they are or, given a rule, as that rule alone would make them.
+    /// The categories as they are or, given a rule, as they would be under that rule.
     #[wasm_bindgen(unchecked_return_type = "CategoryInfo[]")]
     pub fn categories(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Labelling | undefined")] rule: JsValue,
     ) -> Outcome<JsValue> {
-        let records = &self.0.collection().records;
-        let preview = from_js::<Option<Labelling>>(rule)?
-            .map(|rule| Categories::new(records.live().map(|record| rule.label(&record.path))));
+        let collection = self.0.collection();
+        let records = &collection.records;
+        let preview = from_js::<Option<Labelling>>(rule)?.map(|rule| collection.categories_under(&rule));
         let categories = preview.as_ref().unwrap_or_else(|| records.categories());
         let infos = (categories.labels.iter().zip(&categories.members)).map(|(label, members)| CategoryInfo {
             label,
@@ -45,21 +46,69 @@ impl Library {
         to_js(&Labelling::suggest(&records.live().map(|record| record.path.as_str()).collect::<Vec<_>>()))
     }
 
-    /// Gives pictures a label or, without one, returns them to the collection's rule.
-    pub async fn label(&self, ids: Vec<Id>, label: Option<String>) -> Outcome<()> {
-        self.0.edit(&ids, Edit::Label { label }).await
+    /// The pictures whose own label overrides the rule.
+    #[wasm_bindgen(js_name = ownLabels)]
+    pub fn own_labels(&self) -> Vec<Id> {
+        self.0.collection().own_labels()
     }
 
-    /// Stores the labels that a spreadsheet gives.
-    #[wasm_bindgen(js_name = importLabels, unchecked_return_type = "LabelSheet")]
-    pub async fn import_labels(&self, bytes: Vec<u8>) -> Outcome<JsValue> {
-        let mut sheet = label_sheet::LabelSheet::default();
-        self.0
-            .edit_with(|records| {
-                sheet = label_sheet::read(&bytes, records).map_err(LibraryError::refused)?;
-                Ok(sheet.labels.iter().map(|(id, label)| (*id, Edit::Label { label: Some(label.clone()) })).collect())
-            })
-            .await?;
-        to_js(&sheet)
+    /// Gives pictures a label or, without one, returns them to the collection's rule.
+    #[wasm_bindgen(unchecked_return_type = "LabelChange[]")]
+    pub async fn label(&self, ids: Vec<Id>, label: Option<String>) -> Outcome<JsValue> {
+        let plan = |collection: &Collection| collection.label_changes(&ids, label.as_deref());
+        to_js(&self.relabel(|collection| plan(collection).map_err(LibraryError::refused), |changes| changes).await?)
     }
+
+    /// Undoes changes of labels.
+    #[wasm_bindgen(js_name = undoLabels, unchecked_return_type = "LabelChange[]")]
+    pub async fn undo_labels(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "LabelChange[]")] made: JsValue,
+    ) -> Outcome<JsValue> {
+        let made: Vec<LabelChange> = from_js(made)?;
+        to_js(&self.relabel(|collection| Ok(collection.undoing(&made)), |changes| changes).await?)
+    }
+
+    /// Every picture's path and category, as CSV.
+    #[wasm_bindgen(js_name = exportLabels, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn export_labels(&self) -> Vec<u8> {
+        label_sheet::write(&self.0.collection().records)
+    }
+
+    /// Works out what a spreadsheet changes and, if `apply`, stores that.
+    #[wasm_bindgen(js_name = readLabels, unchecked_return_type = "LabelSheet")]
+    pub async fn read_labels(
+        &self,
+        bytes: Vec<u8>,
+        #[wasm_bindgen(unchecked_param_type = "SheetOptions")] options: JsValue,
+        apply: bool,
+    ) -> Outcome<JsValue> {
+        let options: SheetOptions = from_js(options)?;
+        let plan =
+            |collection: &Collection| label_sheet::read(&bytes, collection, &options).map_err(LibraryError::refused);
+        to_js(&self.relabel(plan, |sheet: &LabelSheet| if apply { &sheet.changes } else { &[] }).await?)
+    }
+}
+
+impl Library {
+    /// Makes a `plan` from the latest labels, and stores its `changes` with no other change in between.
+    async fn relabel<Plan: Default>(
+        &self,
+        plan: impl FnOnce(&Collection) -> Outcome<Plan>,
+        changes: impl FnOnce(&Plan) -> &[LabelChange],
+    ) -> Outcome<Plan> {
+        let mut planned = Plan::default();
+        let edits = |_: &_| {
+            planned = plan(&self.0.collection())?;
+            Ok(changes(&planned).iter().map(LabelChange::edit).collect())
+        };
+        self.0.edit_with(edits).await?;
+        Ok(planned)
+    }
+}
+
+/// Refuses a sheet of labels by its size, before it is read.
+#[wasm_bindgen(js_name = checkSheetSize)]
+pub fn check_sheet_size(bytes: f64) -> Outcome<()> {
+    label_sheet::check_size(bytes as u64).map_err(LibraryError::refused)
 }

@@ -1,10 +1,27 @@
-//! Categories from paths.
+//! Categories from paths, and the labels that users give in their place.
+
+mod changes;
+
+pub use changes::LabelChange;
 
 use super::path::{file_name, natural_key, stem};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use tsify::Tsify;
+
+/// Four times the longest name of a folder.
+const LONGEST_LABEL: usize = 1000;
+
+/// A label that is too long.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("A label can have at most {LONGEST_LABEL} characters")]
+pub struct LabelError;
+
+/// Whether a user may give this label.
+pub fn check_label(label: &str) -> Result<(), LabelError> {
+    label.chars().nth(LONGEST_LABEL).map_or(Ok(()), |_| Err(LabelError))
+}
 
 /// How a picture without a label of its own gets its category.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -46,6 +63,11 @@ impl Labelling {
             }
         };
         (!label.is_empty()).then_some(label)
+    }
+
+    /// The category of a picture at `path`: its `own` label, or else the rule's.
+    pub fn category(&self, path: &str, own: Option<&str>) -> Option<String> {
+        own.map(str::to_owned).or_else(|| self.label(path)).filter(|label| !label.is_empty())
     }
 
     /// The rule from file names that fits a flat set best, if any gives several categories of several pictures.

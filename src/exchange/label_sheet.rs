@@ -1,46 +1,56 @@
-//! Labels from a spreadsheet.
-//!
-//! The sheet explains itself: the separator and the column of paths are those that name the most pictures. So a
-//! title, other columns or their order do not matter.
+//! Labels to and from a spreadsheet. Reading a sheet only works out what it would change.
 
-use super::spreadsheet;
-use crate::collection::path::{endings, file_name, folded, stem};
-use crate::collection::{Id, Records};
-use serde::Serialize;
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod layout;
+mod names;
+
+use super::spreadsheet::{self, Cell, Row, as_read};
+use crate::collection::labelling::{LabelChange, check_label};
+use crate::collection::{Collection, Id, Record, Records};
+use encoding_rs::Encoding;
+use layout::{HASH_HEADING, Layout};
+use names::{Evidence, Names};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use tsify::Tsify;
+use unicode_normalization::UnicodeNormalization;
 
-// In both lists, the surer headings come first.
-const LABEL_HEADINGS: [&str; 8] = ["label", "labels", "category", "categories", "class", "classes", "tag", "group"];
-const PATH_HEADINGS: [&str; 14] = [
-    "path",
-    "filepath",
-    "file",
-    "filename",
-    "image",
-    "imagename",
-    "imageid",
-    "img",
-    "picture",
-    "photo",
-    "name",
-    "photoid",
-    "fileid",
-    "id",
-];
+/// The export of 100,000 pictures takes about half of this.
+const LARGEST_MEGABYTES: u64 = 20;
+const MOST_LINES: usize = 300_000;
 
 /// Why a sheet gives no labels.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LabelSheetError {
+    /// It is past a limit.
+    #[error("The file is too large for a sheet of labels: the limit is {LARGEST_MEGABYTES} MB and {MOST_LINES} lines.")]
+    TooLarge,
     /// A workbook, or some other file that is not text.
     #[error("This is not a CSV file. In the spreadsheet, choose Save as, then CSV.")]
     NotText,
+    /// The encoding that was asked for.
+    #[error("There is no encoding “{0}”. Try utf-8, windows-1252 or macintosh.")]
+    UnknownEncoding(String),
+    /// Everything after that quote would become one label.
+    #[error("Line {0} opens a quote that is never closed. Close it or remove it.")]
+    UnclosedQuote(u64),
     /// Nothing in it is a picture's path or name.
     #[error("No row names a picture of this collection. One column must hold paths or file names.")]
     NoPaths,
     /// There is no column besides the paths, or there are several and none is headed as the labels.
     #[error("It is not clear which column holds the labels. Give it the heading \"label\".")]
     NoLabelColumn,
+}
+
+/// What only the user can say about a sheet.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct SheetOptions {
+    /// Such as `windows-1252` or `macintosh`, in place of a guess.
+    pub encoding: Option<String>,
+    /// Bare numbers name pictures: `7` is `7.jpg`.
+    pub numbers: bool,
+    /// A row names a picture with its file name, even where their folders disagree.
+    pub ignore_folders: bool,
 }
 
 /// A row that was not used.
@@ -56,143 +66,130 @@ pub struct UnmatchedRow {
 
 /// What a sheet says.
 #[derive(Debug, Default, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct LabelSheet {
-    /// Pictures with their labels. An empty one means no category.
-    pub labels: Vec<(Id, String)>,
-    /// The other rows.
+    /// How many pictures it gives a label, those that have it already included.
+    pub labelled: usize,
+    /// The pictures whose category it changes.
+    pub changes: Vec<LabelChange>,
+    /// The rows that name no one picture, or cannot be used.
     pub unmatched: Vec<UnmatchedRow>,
+    /// The encoding in which it was read.
+    pub encoding: String,
+    /// Whether that was a guess. If the labels look wrong, pass another as `encoding`.
+    pub encoding_guessed: bool,
+    /// How many rows match only with the option `numbers`.
+    pub bare_numbers: usize,
+    /// How many rows match only with the option `ignoreFolders`.
+    pub other_folders: usize,
 }
 
-/// The pictures by every name that a sheet may have for them.
-#[derive(Default)]
-struct Names<'a> {
-    exact: HashMap<&'a str, Vec<Id>>,
-    whole: HashMap<String, Vec<Id>>,
-    partial: HashMap<String, Vec<Id>>,
-    stems: HashMap<String, Vec<Id>>,
-    /// For a sheet made where the folders had other names.
-    ignores_folders: bool,
+/// Refuses a file by its size, before it is read.
+pub fn check_size(bytes: u64) -> Result<(), LabelSheetError> {
+    if bytes > LARGEST_MEGABYTES * 1_000_000 { Err(LabelSheetError::TooLarge) } else { Ok(()) }
 }
 
-impl<'a> Names<'a> {
-    fn new(records: &'a Records) -> Self {
-        let mut names = Self::default();
-        for record in records.live() {
-            let path = folded(&record.path);
-            names.exact.entry(&record.path).or_default().push(record.id);
-            endings(&path).for_each(|ending| names.partial.entry(ending.to_owned()).or_default().push(record.id));
-            names.stems.entry(stem(&path).to_owned()).or_default().push(record.id);
-            names.whole.entry(path).or_default().push(record.id);
-        }
-        names
-    }
-
-    /// By the path, by an ending of it, or by a longer path that ends in it.
-    fn by_path(&self, cell: &str) -> Option<&Vec<Id>> {
-        self.exact.get(cell).or_else(|| {
-            let path = folded(cell);
-            let path = if self.ignores_folders { file_name(&path) } else { path.trim_start_matches("./") };
-            let longer = || endings(path).find_map(|ending| self.whole.get(ending));
-            self.whole.get(path).or_else(|| self.partial.get(path)).or_else(longer)
-        })
-    }
-
-    fn find(&self, cell: &str) -> &[Id] {
-        self.by_path(cell).or_else(|| self.stems.get(&folded(cell))).map_or(&[], Vec::as_slice)
-    }
-}
-
-type Row = (u64, Vec<String>);
-
-fn cell(row: &Row, column: usize) -> &str {
-    row.1.get(column).map_or("", String::as_str)
-}
-
-/// How surely `cell` is one of `headings`, from 1 up; 0 if it is none.
-fn sureness(headings: &[&str], cell: &str) -> usize {
-    let word = cell.to_lowercase().replace([' ', '_', '-'], "");
-    headings.iter().position(|heading| *heading == word).map_or(0, |place| headings.len() - place)
-}
-
-/// The column that names the pictures, with how well it does. Row numbers and labels may look like bare names.
-fn path_column(rows: &[Row], names: &Names) -> Option<(usize, [usize; 3])> {
-    let mut columns: BTreeMap<usize, (usize, usize, HashSet<&str>)> = BTreeMap::new();
-    for (column, cell) in rows.iter().flat_map(|(_, cells)| cells.iter().enumerate()) {
-        let (paths, heading, different) = columns.entry(column).or_default();
-        if !names.find(cell).is_empty() {
-            *paths += usize::from(names.by_path(cell).is_some());
-            different.insert(cell);
-        } else if different.is_empty() {
-            *heading = sureness(&PATH_HEADINGS, cell).max(*heading);
-        }
-    }
-    let naming = columns.into_iter().rev().filter(|(_, (.., different))| !different.is_empty());
-    let merits = naming.map(|(column, (paths, heading, different))| (column, [paths, heading, different.len()]));
-    merits.max_by_key(|(_, merit)| *merit)
-}
-
-/// The rows under the separator that names the pictures best, and the column that does.
-fn best_reading(text: &str, names: &Names) -> Option<(Vec<Row>, usize)> {
-    let readings = b" |\t;,".iter().filter_map(|separator| {
-        let rows = spreadsheet::read(text, *separator);
-        path_column(&rows, names).map(|(column, merit)| (rows, column, merit))
+/// Every picture's path and category, as CSV. Pictures that share a path also get their hash.
+pub fn write(records: &Records) -> Vec<u8> {
+    let names = Names::new(records);
+    let is_shared = |record: &Record| names.find(&as_read(&record.path)).is_some_and(|(_, ids)| ids.len() > 1);
+    let width = if records.live().any(is_shared) { 3 } else { 2 };
+    let rows = records.live().map(|record| {
+        let hash = if is_shared(record) { record.hash.clone() } else { String::new() };
+        [record.path.clone(), records.label(record).unwrap_or_default(), hash]
     });
-    readings.max_by_key(|(_, _, merit)| *merit).map(|(rows, column, _)| (rows, column))
+    let rows = [["path", "label", HASH_HEADING].map(String::from)].into_iter().chain(rows);
+    spreadsheet::write(&rows.map(|row| row.into_iter().take(width).map(Cell::Text).collect()).collect::<Vec<_>>())
 }
 
-/// Reads the labels in `bytes` for the pictures of `records`.
-pub fn read(bytes: &[u8], records: &Records) -> Result<LabelSheet, LabelSheetError> {
-    let text = spreadsheet::decode(bytes);
-    if text.contains('\0') {
+/// Works out what the sheet in `bytes` would change in `collection`.
+pub fn read(bytes: &[u8], collection: &Collection, options: &SheetOptions) -> Result<LabelSheet, LabelSheetError> {
+    check_size(bytes.len() as u64)?;
+    if b"\n\r".iter().any(|end| memchr::memchr_iter(*end, bytes).count() > MOST_LINES) {
+        return Err(LabelSheetError::TooLarge);
+    }
+    let named =
+        |name: &String| Encoding::for_label(name.as_bytes()).ok_or(LabelSheetError::UnknownEncoding(name.clone()));
+    let known = options.encoding.as_ref().map(named).transpose()?.or_else(|| spreadsheet::evident_encoding(bytes));
+    let (text, encoding, _) = known.unwrap_or_else(|| spreadsheet::guess_encoding(bytes)).decode(bytes);
+    if text.contains('\0') && Encoding::for_bom(bytes).is_none() {
         return Err(LabelSheetError::NotText);
     }
-    let mut names = Names::new(records);
-    let reading = best_reading(&text, &names).or_else(|| {
-        names.ignores_folders = true;
-        best_reading(&text, &names)
-    });
-    let (rows, paths) = reading.ok_or(LabelSheetError::NoPaths)?;
-    let first_match = rows.iter().position(|row| !names.find(cell(row, paths)).is_empty()).unwrap_or(0);
-    let heads_labels = |row: &Row| {
-        let others = (0..row.1.len()).rev().filter(|at| *at != paths);
-        let headed =
-            others.map(|at| (at, sureness(&LABEL_HEADINGS, cell(row, at)))).filter(|(_, sureness)| *sureness > 0);
-        headed.max_by_key(|(_, sureness)| *sureness).map(|(at, _)| at)
-    };
-    let is_header = |row: &Row| heads_labels(row).is_some() || sureness(&PATH_HEADINGS, cell(row, paths)) > 0;
-    let header = rows[..first_match].iter().rposition(is_header);
-    let body = &rows[header.map_or(0, |header| header + 1)..];
-    let labels = header.and_then(|header| heads_labels(&rows[header])).or_else(|| {
-        let matched = || body.iter().filter(|row| !names.find(cell(row, paths)).is_empty());
-        let width = matched().map(|row| row.1.len()).max()?;
-        let mut filled = (0..width).filter(|at| *at != paths && matched().any(|row| !cell(row, *at).is_empty()));
-        filled.next().filter(|_| filled.next().is_none())
-    });
-    Ok(match_rows(body, paths, labels.ok_or(LabelSheetError::NoLabelColumn)?, &names))
+    let names = Names::new(&collection.records);
+    let layout = Layout::of(&text, &names)?;
+    let sheet =
+        LabelSheet { encoding: encoding.name().into(), encoding_guessed: known.is_none(), ..Default::default() };
+    Ok(Reading { collection, options, names: &names, layout: &layout, sheet }.finish())
 }
 
-fn match_rows(rows: &[Row], paths: usize, labels: usize, names: &Names) -> LabelSheet {
-    let mut sheet = LabelSheet::default();
-    let mut refuse = |row: &Row, reason: String| {
-        sheet.unmatched.push(UnmatchedRow { line: row.0, path: cell(row, paths).to_owned(), reason });
-    };
-    let mut claims: BTreeMap<Id, Vec<&Row>> = BTreeMap::new();
-    for row in rows {
-        match names.find(cell(row, paths)) {
-            [] => refuse(row, "No picture has this path".into()),
-            [id] => claims.entry(*id).or_default().push(row),
-            several => refuse(row, format!("{} pictures have this path or name", several.len())),
-        }
+struct Reading<'a> {
+    collection: &'a Collection,
+    options: &'a SheetOptions,
+    names: &'a Names,
+    layout: &'a Layout,
+    sheet: LabelSheet,
+}
+
+impl<'a> Reading<'a> {
+    fn refuse(&mut self, row: &Row, reason: String) {
+        self.sheet.unmatched.push(UnmatchedRow { line: row.line, path: row.cell(self.layout.paths).into(), reason });
     }
-    let mut accepted = Vec::new();
-    for (id, rows) in claims {
-        if rows.iter().all(|row| cell(row, labels) == cell(rows[0], labels)) {
-            accepted.push((id, cell(rows[0], labels).to_owned()));
-        } else {
-            rows.iter().for_each(|row| refuse(row, "Another row gives this picture another label".into()));
-        }
+
+    /// The one picture that `row` names, or why there is none.
+    fn picture(&mut self, row: &Row) -> Result<&'a Record, String> {
+        let (evidence, ids) = self.names.find(row.cell(self.layout.paths)).ok_or("No picture has this path")?;
+        let mut pictures = ids.iter().filter_map(|id| self.collection.records.get(*id));
+        self.sheet.bare_numbers += usize::from(evidence == Evidence::Number);
+        self.sheet.other_folders += usize::from(evidence == Evidence::OtherFolders);
+        let hash = self.layout.hashes.map_or("", |column| row.cell(column));
+        let picture = match evidence {
+            Evidence::Number if !self.options.numbers => {
+                return Err("A bare number, which may not be a file's name".into());
+            }
+            Evidence::OtherFolders if !self.options.ignore_folders => {
+                return Err("No picture of this name is in these folders".into());
+            }
+            _ if ids.len() == 1 => pictures.next(),
+            _ if hash.is_empty() => None,
+            _ => pictures.find(|record| record.hash == hash),
+        };
+        picture.ok_or_else(|| format!("{} pictures have this path or name", ids.len()))
     }
-    sheet.labels = accepted;
-    sheet.unmatched.sort_by_key(|row| row.line);
-    sheet
+
+    /// A picture gets a label of its own only where the rule would not give it that category.
+    fn label(&mut self, record: &Record, row: &Row) {
+        // A Mac may write an accent as a character of its own.
+        let label = &row.cell(self.layout.labels).nfc().collect::<String>();
+        let says =
+            |category: Option<String>| category.is_some_and(|category| as_read(&category).nfc().eq(label.chars()));
+        if !says(self.collection.records.label(record)) {
+            if let Err(error) = check_label(label) {
+                return self.refuse(row, error.to_string());
+            }
+            let own = (!says(self.collection.settings().labelling.label(&record.path))).then_some(label.as_str());
+            self.sheet.changes.extend(self.collection.label_change(record, own));
+        }
+        self.sheet.labelled += 1;
+    }
+
+    fn finish(mut self) -> LabelSheet {
+        let Layout { rows, labels, .. } = self.layout;
+        let mut claims: BTreeMap<Id, (&Record, Vec<&Row>)> = BTreeMap::new();
+        for row in rows.iter().filter(|row| !row.cell(*labels).is_empty()) {
+            match self.picture(row) {
+                Ok(record) => claims.entry(record.id).or_insert((record, Vec::new())).1.push(row),
+                Err(reason) => self.refuse(row, reason),
+            }
+        }
+        for (record, rows) in claims.into_values() {
+            if rows.iter().all(|row| row.cell(*labels) == rows[0].cell(*labels)) {
+                self.label(record, rows[0]);
+            } else {
+                rows.iter().for_each(|row| self.refuse(row, "Another row gives this picture another label".into()));
+            }
+        }
+        self.sheet.changes.sort_by_key(|change| self.collection.records.order().position(change.id));
+        self.sheet.unmatched.sort_by_key(|row| row.line);
+        self.sheet
+    }
 }

@@ -124,13 +124,14 @@ test("exports open right, and a hostile label stays text in all of them", async 
   await app.choose("Import labels", [
     join(app.folder("sheets", { "labels.csv": Buffer.from(sheet.join("\r\n"), "latin1") }), "labels.csv"),
   ]);
-  await expect(page.getByRole("dialog", { name: "Labelled 12 pictures." })).toBeVisible();
-  expect(await app.table("Rows that were not used")).toEqual([["16", "gone.png", "No picture has this path"]]);
-  await page.keyboard.press("Escape");
+  expect(await app.table("Rows that are not used")).toEqual([["16", "gone.png", "No picture has this path"]]);
+  await app.button("Apply these labels").click();
+  await page.getByText("Changed 12 labels.").waitFor();
   const exported = await app.save(app.button("Export labels"));
   expect(exported.text).toMatch(/^\ufeff"path","label"\r\n"set\/0.png","'=1\+1"\r\n/);
   await page.evaluate(async () => collection.label(await collection.browse(), "lost"));
   await app.choose("Import labels", [exported.path]);
+  await app.button("Apply these labels").click();
   await expect(page.locator(".cards strong")).toHaveText([labels[1], labels[0], labels[2]]);
 
   await app.go("Evaluate");

@@ -1,27 +1,48 @@
 // Categories and labels, as scripts see them.
 import type { labelOperations } from "../engine/labels.ts";
 import type * as core from "../generated/lookalike.js";
-import { type Caller, checkIds } from "./calls.ts";
+import { type Caller, checkIds, takeOptions } from "./calls.ts";
 
-export type { CategoryInfo, Labelling, UnmatchedRow } from "../generated/lookalike.js";
+export type {
+  CategoryInfo,
+  LabelChange,
+  Labelling,
+  LabelSheet,
+  SheetOptions,
+  UnmatchedRow,
+} from "../generated/lookalike.js";
 
 export interface Labels {
-  /** The categories as they are or, as a preview, as `rule` would make them. */
+  /** The categories as they are or, as a preview, as they would be under `rule`. */
   categories(rule?: core.Labelling): Promise<core.CategoryInfo[]>;
   /** The rule from file names that fits best, if any. */
   suggestLabelling(): Promise<core.Labelling | undefined>;
   /** An empty label means no category. Without a label, the collection's rule applies again. */
-  label(ids: Iterable<core.Id>, label?: string): Promise<void>;
+  label(ids: Iterable<core.Id>, label?: string): Promise<core.LabelChange[]>;
+  /** The pictures whose own label overrides the rule. */
+  ownLabels(): Promise<core.Id[]>;
+  /** Undoes the changes that `label` or `importLabels` gave, except on pictures that were labelled again since. */
+  undoLabels(changes: core.LabelChange[]): Promise<core.LabelChange[]>;
+  /** CSV that changes nothing when it is imported again. */
   exportLabels(): Promise<Blob>;
-  importLabels(csv: Blob): Promise<{ labelled: number; unmatched: core.UnmatchedRow[] }>;
+  /** What `importLabels` would do. It changes nothing. */
+  previewLabels(csv: Blob, options?: core.SheetOptions): Promise<core.LabelSheet>;
+  importLabels(csv: Blob, options?: core.SheetOptions): Promise<core.LabelSheet>;
 }
 
 export function labels(call: Caller<typeof labelOperations>): Labels {
+  const read = async (csv: Blob, options: core.SheetOptions = {}, apply = false) => {
+    if (!(csv instanceof Blob)) throw new TypeError("A sheet of labels must be a file");
+    return call("readLabels", {}, csv, takeOptions(options, ["encoding", "numbers", "ignoreFolders"]), apply);
+  };
   return {
     categories: (rule) => call("categories", {}, rule),
     suggestLabelling: () => call("suggestLabelling", {}),
     label: async (ids, label) => call("label", {}, checkIds(ids), label),
     exportLabels: () => call("exportLabels", {}),
-    importLabels: (sheet) => call("importLabels", {}, sheet),
+    ownLabels: () => call("ownLabels", {}),
+    undoLabels: (changes) => call("undoLabels", {}, changes),
+    previewLabels: (csv, options) => read(csv, options),
+    importLabels: (csv, options) => read(csv, options, true),
   };
 }

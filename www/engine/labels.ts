@@ -1,25 +1,31 @@
 // Categories and labels.
-import { type Cell, type ImageInfo, type Labelling, writeCsv } from "../generated/lookalike.js";
+import {
+  type Cell,
+  checkSheetSize,
+  type LabelChange,
+  type Labelling,
+  type SheetOptions,
+  writeCsv,
+} from "../generated/lookalike.js";
 import { bytesOf } from "../workers/data.ts";
 import type { Context } from "./background.ts";
 
-const LARGEST_SHEET_BYTES = 100 << 20;
+const asCsv = (bytes: Uint8Array<ArrayBuffer>) => new Blob([bytes], { type: "text/csv;charset=utf-8" });
 
-export const csvOf = (rows: Cell[][]) => new Blob([writeCsv(rows)], { type: "text/csv;charset=utf-8" });
+export const csvOf = (rows: Cell[][]) => asCsv(writeCsv(rows));
 
 export const labelOperations = {
   categories: ({ library }: Context, rule: Labelling | undefined) => library.categories(rule),
   suggestLabelling: ({ library }: Context) => library.suggestLabelling(),
+  ownLabels: ({ library }: Context) => [...library.ownLabels()],
   label: ({ library }: Context, ids: Uint32Array, label: string | undefined) => library.label(ids, label),
+  undoLabels: ({ library }: Context, made: LabelChange[]) => library.undoLabels(made),
   async exportLabels({ library }: Context) {
     await library.refresh();
-    const images = JSON.parse(library.images()) as ImageInfo[];
-    return csvOf([["path", "label"], ...images.map(({ path, label }) => [path, label ?? ""])]);
+    return asCsv(library.exportLabels());
   },
-  async importLabels({ library }: Context, sheet: Blob) {
-    if (sheet.size > LARGEST_SHEET_BYTES)
-      throw new Error("The file is too large for a sheet of labels: the limit is 100 MB.");
-    const { labels, unmatched } = await library.importLabels(await bytesOf(sheet));
-    return { labelled: labels.length, unmatched };
+  async readLabels({ library }: Context, sheet: Blob, options: SheetOptions, apply: boolean) {
+    checkSheetSize(sheet.size);
+    return library.readLabels(await bytesOf(sheet), options, apply);
   },
 };

@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
 import type { Collection, Labelling } from "../../api/types.ts";
-import { Table } from "../../exhibits/Table.tsx";
-import { inform } from "../../parts/dialogs.tsx";
 import { download } from "../../parts/download.ts";
 import { FileButton, NumberField, optionsOf, Select } from "../../parts/fields.tsx";
 import { plural } from "../../parts/format.ts";
+import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, settings, useTask, Working } from "../../parts/task.tsx";
-import { notify } from "../../shell/notices.ts";
 import { go } from "../../shell/route.ts";
 import { attempt } from "../../shell/state.ts";
+import { giveLabel } from "./labelling.ts";
+import { importSheet } from "./SheetImport.tsx";
 
 const CARDS_PER_PAGE = 120;
 const SOURCES = {
@@ -24,16 +24,6 @@ const FIRST_TRY: { [From in Labelling["from"]]: Labelling } = {
   prefix: { from: "prefix", separator: "__" },
   number: { from: "number", group: 100 },
 };
-
-async function importLabels(collection: Collection, sheet: File): Promise<void> {
-  const { labelled, unmatched } = await collection.importLabels(sheet);
-  const summary = `Labelled ${plural(labelled, "picture")}.`;
-  if (unmatched.length === 0) notify({ text: summary });
-  else {
-    const rows = unmatched.map(({ line, path, reason }) => [line, path, reason]);
-    inform(summary, <Table title="Rows that were not used" columns={["Line", "Path", "Reason"]} rows={rows} />);
-  }
-}
 
 function RuleFields({ rule, onChange }: { rule: Labelling; onChange(rule: Labelling): void }) {
   return (
@@ -65,12 +55,29 @@ function RuleFields({ rule, onChange }: { rule: Labelling; onChange(rule: Labell
           <span>Separator</span>
           <input
             size={6}
+            autocomplete="off"
             value={rule.separator}
             onInput={({ currentTarget }) => onChange({ ...rule, separator: currentTarget.value })}
           />
         </label>
       )}
     </>
+  );
+}
+
+function OwnLabels({ collection }: { collection: Collection }) {
+  const { value: ids = [] } = useTask(() => collection.ownLabels(), [calmRevision.value]);
+  if (ids.length === 0) return null;
+  return (
+    <div class="banner">
+      <span class="grows">The rule does not apply to {plural(ids.length, "picture")} that you labelled yourself.</span>
+      <button type="button" onClick={() => showPictures(collection, "Labelled by you", ids)}>
+        See which
+      </button>
+      <button type="button" onClick={() => attempt(() => giveLabel(collection, ids))}>
+        Back to the rule
+      </button>
+    </div>
   );
 }
 
@@ -89,7 +96,7 @@ export function Categories({ collection }: { collection: Collection }) {
         <button type="button" onClick={() => attempt(exportLabels)}>
           Export labels
         </button>
-        <FileButton name="labels" onFiles={([sheet]) => sheet && attempt(() => importLabels(collection, sheet))}>
+        <FileButton name="labels" onFiles={([sheet]) => sheet && importSheet(collection, sheet)}>
           Import labels
         </FileButton>
       </div>
@@ -99,8 +106,7 @@ export function Categories({ collection }: { collection: Collection }) {
       <div class={draft ? "banner" : "hint"}>
         <span>
           {draft && <strong>Preview: </strong>}
-          {plural(categories.length, "category", "categories")} with {plural(labelled, "picture")}. A label that you
-          give to selected pictures overrides this rule.
+          {plural(categories.length, "category", "categories")} with {plural(labelled, "picture")}.
         </span>
         {draft && (
           <>
@@ -113,6 +119,7 @@ export function Categories({ collection }: { collection: Collection }) {
           </>
         )}
       </div>
+      <OwnLabels collection={collection} />
       <Working task={listing} />
       {listing.value?.length === 0 && (
         <p class="empty">This rule gives no picture a category. Try another, or label pictures in the gallery.</p>

@@ -9,6 +9,7 @@ import { notify } from "../../shell/notices.ts";
 import { go, MOST_EXAMPLES, route, searchWith } from "../../shell/route.ts";
 import { attempt } from "../../shell/state.ts";
 import { LabelOffer } from "../categories/LabelOffer.tsx";
+import { giveLabel } from "../categories/labelling.ts";
 
 const MOST_LISTED_CATEGORIES = 1000;
 
@@ -33,13 +34,9 @@ export function useCategoryOptions(
 }
 
 function Actions({ collection, ids, clear }: { collection: Collection; ids: Id[]; clear(): void }) {
-  const label = async () => {
-    await collection.label(
-      ids,
-      await askText(`Label ${plural(ids.length, "picture")}`, "Category (empty for none)", "Label", "", false),
-    );
-    clear();
-  };
+  const askLabel = () =>
+    askText(`Label ${plural(ids.length, "picture")}`, "Category (empty for none)", "Label", "", false);
+  const label = async () => giveLabel(collection, ids, await askLabel()).then(clear);
   const remove = async () => {
     await collection.remove(ids);
     const text = `Removed ${plural(ids.length, "picture")} from the collection. Your own files are untouched.`;
@@ -55,6 +52,9 @@ function Actions({ collection, ids, clear }: { collection: Collection; ids: Id[]
       </button>
       <button type="button" onClick={() => attempt(label)}>
         Label
+      </button>
+      <button type="button" onClick={() => attempt(() => giveLabel(collection, ids).then(clear))}>
+        Back to the rule
       </button>
       <button type="button" onClick={() => attempt(remove)}>
         Remove

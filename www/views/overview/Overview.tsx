@@ -6,8 +6,8 @@ import { plural } from "../../parts/format.ts";
 import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
-import { notify } from "../../shell/notices.ts";
 import { attempt } from "../../shell/state.ts";
+import { giveLabel } from "../categories/labelling.ts";
 import { PictureMap } from "./PictureMap.tsx";
 
 function Groups({ collection }: { collection: Collection }) {
@@ -19,8 +19,7 @@ function Groups({ collection }: { collection: Collection }) {
       "Name, in place of their present categories",
       "Save",
     );
-    await collection.label(ids, label);
-    notify({ text: `Saved the category “${label}”.` });
+    await giveLabel(collection, ids, label);
   };
   return (
     <>
