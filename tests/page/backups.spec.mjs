@@ -59,7 +59,7 @@ test("a backup restores originals, labels, settings and choices, also when dropp
   await app.go("Storage");
   const { path } = await app.save(app.button("Back up Mine"));
   await app.drop([path]);
-  await app.button("Keep them here").click();
+  await app.keepUnprotected();
   await expect(page.getByText("Restored “Mine 2”.")).toBeVisible();
   expect(await snapshot(await app.restart(), "Mine 2")).toEqual(before);
 });
@@ -90,7 +90,7 @@ test("a damaged or newer backup is refused with its cause, and changes nothing",
   const manifest = JSON.stringify({ format: "lookalike-backup", version: 3 });
   await app.go("Storage");
   await app.choose("Restore a backup", [zipOf(app.folder("newer", { "lookalike-backup.json": manifest }))]);
-  await app.button("Keep them here").click();
+  await app.keepUnprotected();
   await expect(app.page.getByRole("alert")).toContainText("newer version");
   expect(
     await app.page.evaluate(async () =>

@@ -113,7 +113,7 @@ test("a drop that waits its turn goes where it was dropped, and each import keep
   await page.getByRole("heading", { name: "Drop a folder" }).waitFor();
   await page.evaluate(() => release());
   await expect(app.button(/skipped: see why/)).toHaveText(["2 skipped: see why", "1 skipped: see why"]);
-  await expect(page.getByLabel("Collection", { exact: true })).toHaveValue("other");
+  await expect(page.getByLabel("Collection", { exact: true }).locator("option:checked")).toHaveText("other");
   expect(await counts(app)).toEqual([
     ["c", 4, false],
     ["other", 0, false],

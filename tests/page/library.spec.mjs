@@ -7,7 +7,7 @@ const cells = (page) => page.locator(".cell");
 
 async function importFolder(app, folder, count) {
   await app.choose("Add a folder", folder);
-  await app.button("Keep them here").click();
+  await app.keepUnprotected();
   await expect(app.page.getByText(`Added ${count} pictures.`)).toBeVisible();
 }
 
@@ -41,7 +41,7 @@ test("a dropped folder is imported whole, bad files are named, and all is there 
   await app.drop([
     app.folder("pets", { ...many, "test/cat/a.PNG": jpeg(200), "test/dog/big": jpeg(201, 1600, 1200), ...bad }),
   ]);
-  await app.button("Keep them here").click();
+  await app.keepUnprotected();
   await app.button("2 skipped: see why").click();
   expect(await app.table("Files and reasons")).toEqual([
     ["pets/empty.jpg", "The file is empty."],

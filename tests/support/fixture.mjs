@@ -60,6 +60,11 @@ class App {
     return this.page.getByRole("link", { name: view, exact: true }).click();
   }
 
+  /** Answers the question of how to keep pictures. */
+  keepUnprotected() {
+    return this.button("Keep without protection").click();
+  }
+
   /** Clicks a button that opens the file picker, and picks. */
   async choose(button, folderOrFiles) {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).first().click()]);

@@ -13,6 +13,7 @@ const PATHS = {
   disk: "M4 6c0-3 16-3 16 0s-16 3-16 0v12c0 3 16 3 16 0V6M4 12c0 3 16 3 16 0",
   folder: "M3 6h6l2 2h10v11H3z",
   picture: "M4 5h16v14H4zM4 16l5-5 7 8M15 9h.01",
+  lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",

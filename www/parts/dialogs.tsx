@@ -7,7 +7,7 @@ import { IconButton } from "./Icon.tsx";
 interface Request {
   title: string;
   body: ComponentChildren;
-  /** The last is the main one. */
+  /** The last is the main one, and the only one that needs the fields filled in. */
   choices: Record<string, string>;
   finish(choice: string, fields: FormData): void;
 }
@@ -94,9 +94,16 @@ function Dialog({ title, body, choices, finish }: Request) {
         </div>
         {body}
         {buttons.length > 0 && (
-          <div class="row end">
-            {buttons.map(([value, label], place) => (
-              <button key={value} type="submit" value={value} class={place === buttons.length - 1 ? "main" : ""}>
+          <div class="row reversed">
+            {/* Enter presses a form's first button. */}
+            {buttons.toReversed().map(([value, label], place) => (
+              <button
+                key={value}
+                type="submit"
+                value={value}
+                class={place === 0 ? "main" : ""}
+                formNoValidate={place > 0}
+              >
                 {label}
               </button>
             ))}

@@ -141,6 +141,7 @@ export function FileButton({ children, onFiles, class: className, folder, ...att
         ref={input}
         type="file"
         hidden
+        autocomplete="off"
         {...attributes}
         {...(folder && { webkitdirectory: true })}
         onChange={({ currentTarget }) => take(currentTarget)}

@@ -1,9 +1,9 @@
 import { computed } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Collection } from "../api/types.ts";
 import { Dialogs } from "../parts/dialogs.tsx";
-import { Icon, type IconName, Logo } from "../parts/Icon.tsx";
+import { Icon, IconButton, type IconName, Logo } from "../parts/Icon.tsx";
 import { useTask } from "../parts/task.tsx";
 import { Categories } from "../views/categories/Categories.tsx";
 import { Clusters } from "../views/clusters/Clusters.tsx";
@@ -15,11 +15,14 @@ import { Overview } from "../views/overview/Overview.tsx";
 import { Papers } from "../views/papers/Papers.tsx";
 import { Search } from "../views/search/Search.tsx";
 import { newCollection, Storage } from "../views/storage/Storage.tsx";
+import { Locked } from "../views/welcome/Locked.tsx";
 import { AddButtons, Welcome } from "../views/welcome/Welcome.tsx";
+import { Banners } from "./Banners.tsx";
 import { DropTarget } from "./DropTarget.tsx";
+import { finishSample } from "./importing.tsx";
 import { go, refinements, route, VIEWS, type View } from "./route.ts";
 import { StatusBar } from "./StatusBar.tsx";
-import { attempt, canStore, collection, collections, start, status, switchTo, trouble } from "./state.ts";
+import { attempt, collection, collections, locked, start, status, switchTo } from "./state.ts";
 
 const PAGES: Record<View, [title: string, IconName, ComponentType<{ collection: Collection }>]> = {
   pictures: ["Pictures", "grid", Gallery],
@@ -35,7 +38,8 @@ const PAGES: Record<View, [title: string, IconName, ComponentType<{ collection: 
 };
 
 const hasPictures = computed(() => Boolean(status.value?.count));
-const name = computed(() => status.value?.name);
+const name = computed(() => status.value?.name ?? locked.value);
+const isSealed = computed(() => status.value?.sealed);
 const view = computed(() => route.value.view);
 
 function Navigation() {
@@ -71,17 +75,24 @@ function Header() {
       </span>
       {collections.value.length > 0 && (
         <span class="row switcher">
+          {/* Browsers write a form's values to disk, so these are numbers and never a temporary collection's name. */}
           <select
             aria-label="Collection"
-            value={name.value}
-            onChange={({ currentTarget }) => attempt(() => switchTo(currentTarget.value))}
+            autocomplete="off"
+            value={collections.value.findIndex((one) => one.name === name.value)}
+            onChange={({ currentTarget }) =>
+              attempt(() => switchTo(collections.value[currentTarget.selectedIndex]?.name ?? ""))
+            }
           >
-            {collections.value.map((one) => (
-              <option key={one.name} value={one.name}>
+            {collections.value.map((one, place) => (
+              <option key={one.name} value={place}>
                 {one.temporary ? `${one.name} (not kept)` : one.name}
               </option>
             ))}
           </select>
+          {isSealed.value && (
+            <IconButton icon="lock" label="Lock" onClick={() => attempt(() => collection.value?.close())} />
+          )}
           <button type="button" onClick={() => attempt(newCollection)}>
             New
           </button>
@@ -103,14 +114,14 @@ function Page() {
   }, [route.value]);
   useLayoutEffect(() => void main.current?.scrollTo(0, 0), [view.value]);
   const current = collection.value;
+  useEffect(() => void attempt(finishSample), [current]);
   return (
     <main ref={main} tabIndex={-1}>
-      {!canStore.value && (
-        <p class="banner warning">This browser refuses storage, so nothing will be kept after you close this page.</p>
-      )}
-      {trouble.value && <p class="banner warning">{trouble.value} Whatever you add now is not kept.</p>}
+      <Banners />
       {view.value === "storage" ? (
         <Storage />
+      ) : locked.value ? (
+        <Locked key={locked.value} name={locked.value} />
       ) : current && hasPictures.value ? (
         <Content key={current} collection={current} />
       ) : (

@@ -4,7 +4,7 @@ import { plural } from "../parts/format.ts";
 import { Icon } from "../parts/Icon.tsx";
 import { picturesAmong } from "../parts/Thumbnail.tsx";
 import { takeDrop } from "./dropping.ts";
-import { importPictures, pasted } from "./importing.tsx";
+import { fileOf, importPictures, pasted } from "./importing.tsx";
 import { MOST_EXAMPLES, searchWith } from "./route.ts";
 import { attempt, status } from "./state.ts";
 
@@ -14,7 +14,7 @@ const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files
 
 async function searchWithAll(findAll: Drop["findAll"]): Promise<void> {
   const found = await findAll({ signal: new AbortController().signal, onProgress() {} });
-  const files = found.map((one) => (one instanceof Blob ? one : one.file)).filter(({ name }) => !name.startsWith("."));
+  const files = found.map(fileOf).filter(({ name }) => !name.startsWith("."));
   if (files.length > MOST_EXAMPLES) {
     throw new Error(
       `A search takes at most ${MOST_EXAMPLES} pictures, and these are ${plural(files.length, "file")}. Nothing was added.`,

@@ -7,21 +7,12 @@ import { Table } from "../exhibits/Table.tsx";
 import { choose, inform } from "../parts/dialogs.tsx";
 import { bytes, count, plural } from "../parts/format.ts";
 import { messageOf } from "../workers/protocol.ts";
-import { watched } from "./activity.ts";
-import { notify } from "./notices.ts";
+import { activity, watched } from "./activity.ts";
+import { howToKeep, unlock } from "./keeping.tsx";
+import { type Notice, notify } from "./notices.ts";
+import { noteOffer, recall, remember } from "./preferences.ts";
 import { go } from "./route.ts";
-import {
-  canStore,
-  collection,
-  collections,
-  isFromDisk,
-  LAB,
-  preference,
-  SAMPLE,
-  show,
-  switchTo,
-  trouble,
-} from "./state.ts";
+import { collection, collections, isBuiltIn, isFromDisk, locked, reopen, SAMPLE, show, trouble } from "./state.ts";
 
 const [OWN, VISIT] = ["My pictures", "This visit"];
 
@@ -34,55 +25,53 @@ export const imported = new WeakMap<Blob, Collection>();
 /** A picture's working copy and descriptors, beside its original. */
 const BYTES_PER_PICTURE = 70_000;
 
-/** Whether the user's own pictures may be written to disk. Throws an `AbortError` if the user cancels. */
-export async function mayKeep(): Promise<boolean> {
-  if (!canStore.value || trouble.value) return false;
-  if (!isFromDisk || preference("keep")) return true;
-  const answer = await choose(
-    "Keep your pictures in this browser?",
-    <>
-      <p>
-        This page was opened from a file. In Chrome and Edge, any other page that is opened from a file on this computer
-        can read what it keeps. In Firefox, what it keeps is tied to where this file lies.
-      </p>
-      <p>
-        For a private library, open Lookalike from its web address and install it as an app. That works offline too.
-      </p>
-    </>,
-    { visit: "Only for this visit", keep: "Keep them here" },
-  );
-  if (answer === "keep") preference("keep", "yes");
-  return answer === "keep";
+export const fileOf = (addition: Addition) => (addition instanceof Blob ? addition : addition.file);
+
+/** Takes note of how the user chose to keep `target`. */
+function noteChoice(target: Collection): Collection {
+  const { name, temporary, sealed } = target.status;
+  if (!temporary) lookalike.requestPersistence();
+  if (!temporary && !sealed && isFromDisk) noteOffer(name);
+  return target;
 }
 
-const isBuiltIn = ({ status }: Collection) => [SAMPLE, LAB].includes(status.name);
-
-/** The collection for pictures that were dropped on `aimed`. The built-in ones take none. */
-async function destination(aimed: Collection | undefined): Promise<Collection> {
+/** The collection for pictures that were dropped on the one called `aimed`. The built-in ones take none. */
+async function destination(aimed: string | undefined): Promise<Collection> {
   const named = (name: string) => collections.value.find((other) => other.name === name)?.name;
-  const name = aimed && !isBuiltIn(aimed) ? aimed.status.name : (named(OWN) ?? named(VISIT));
-  const existing = name === undefined ? undefined : await lookalike.open(name, { create: false });
-  // Where a collection has pictures, the user has already chosen how they are kept.
-  if (existing && (existing.status.temporary || existing.status.count > 0)) return existing;
-  if (await mayKeep()) {
-    lookalike.requestPersistence();
-    return existing ?? lookalike.open(OWN);
+  const name = aimed !== undefined && !isBuiltIn(aimed) ? aimed : (named(OWN) ?? named(VISIT));
+  if (name === undefined) {
+    const access = await howToKeep();
+    return noteChoice(await lookalike.open(access.temporary ? VISIT : OWN, access));
   }
-  if (!existing) return lookalike.open(VISIT, { temporary: true });
+  const existing = await unlock(name);
+  const { temporary, sealed, count: pictures } = existing.status;
+  if (temporary || sealed || pictures > 0) return existing;
+  const access = await howToKeep();
+  if (access.passphrase) await existing.seal(access.passphrase);
+  if (!access.temporary) return noteChoice(existing);
   // The user named this collection for these pictures, so it gives way to a temporary one of the same name.
   if (existing === collection.value) show(undefined);
-  await lookalike.delete(existing.status.name);
-  return lookalike.open(existing.status.name, { temporary: true });
+  await lookalike.delete(name);
+  return lookalike.open(name, access);
 }
 
+async function restore(backup: Blob, job: JobOptions): Promise<void> {
+  const restored = noteChoice(await lookalike.restore(backup, undefined, { ...job, ...(await howToKeep()) }));
+  show(restored);
+  go({ view: "pictures" });
+  notify({ text: `Restored “${restored.status.name}”. It has ${plural(restored.status.count, "picture")}.` });
+}
+
+export const restoreBackup = (backup: Blob) => watched("Checking the backup", (job) => restore(backup, job));
+
 async function wantsOriginals(target: Collection, additions: Addition[]): Promise<boolean> {
-  const { available, usage, quota } = await lookalike.storage().catch(() => ({ available: false, usage: 0, quota: 0 }));
-  if (!available || target.status.temporary) return true;
+  const { usage, quota } = await lookalike.storage().catch(() => ({ usage: 0, quota: 0 }));
+  if (quota === 0 || target.status.temporary) return true;
   const weights = new Map<string, number>();
   for (const [place, addition] of additions.entries()) {
     // Asking for a file's size makes the page wait for the disk.
     if (place % 100 === 0) await breathe();
-    const { size, type } = addition instanceof Blob ? addition : addition.file;
+    const { size, type } = fileOf(addition);
     if (!type.startsWith("video/"))
       weights.set(`${pathOf(addition)} ${size}`, size + Math.min(size, BYTES_PER_PICTURE));
   }
@@ -102,32 +91,37 @@ async function wantsOriginals(target: Collection, additions: Addition[]): Promis
   return answer === "originals";
 }
 
-function announce(target: Collection, { added, skipped, restored }: AddResult, stopped = ""): void {
+function announce(
+  target: Collection,
+  { added, repaired, skipped, restored }: AddResult,
+  stopped = "",
+  action?: Notice["action"],
+): void {
   const place = target === collection.value ? "" : ` to “${target.status.name}”`;
   const done =
     restored.length > 0 ? `Restored “${restored.join("”, “")}”` : `Added ${plural(added, "picture")}${place}`;
+  const mended = repaired > 0 ? ` Repaired ${plural(repaired, "picture")}.` : "";
   const rows = skipped.map(({ path, reason }) => [path, reason]);
   const open = () =>
     inform("Skipped files", <Table title="Files and reasons" columns={["File", "Reason"]} rows={rows} />);
   const details = rows.length > 0 ? { label: `${count(rows.length)} skipped: see why`, open } : undefined;
-  notify({ text: `${done}. ${stopped}`.trim(), details, isError: Boolean(stopped) });
+  notify({ text: `${done}.${mended} ${stopped}`.trim(), details, action, isError: Boolean(stopped) });
 }
 
 async function add(target: Collection, additions: Addition[], options: AddOptions): Promise<void> {
   try {
     const result = await target.add(additions, options);
-    for (const one of additions) imported.set(one instanceof Blob ? one : one.file, target);
+    for (const one of additions) imported.set(fileOf(one), target);
     const restored = result.restored.at(-1);
-    if (restored && target === collection.value) show(await lookalike.open(restored));
+    if (restored && target === collection.value) show(await reopen(restored), restored);
     announce(target, result);
   } catch (error) {
     const { result, name } = error as Error & { result?: AddResult };
     if (!result) throw error;
-    announce(
-      target,
-      result,
-      name === "AbortError" ? "Cancelled. Add the same files again to go on." : messageOf(error),
-    );
+    if (name === "AbortError") return announce(target, result, "Cancelled. Add the same files again to go on.");
+    const run = () => watched("Importing", (job) => add(target, additions, { ...job, originals: false }));
+    const couldFit = name === "QuotaExceededError" && options.originals;
+    announce(target, result, messageOf(error), couldFit ? { label: "Keep working copies only", run } : undefined);
   }
 }
 
@@ -138,12 +132,17 @@ export async function importPictures(
   find: (options: Required<JobOptions>) => Addition[] | Promise<Addition[]>,
 ): Promise<void> {
   // An earlier import may keep this one waiting while the user goes on to another collection.
-  const aimed = collection.value;
+  const [aimed, lockedName] = [collection.value, locked.value];
   await watched("Looking through the files", async (options) => {
     const additions = (await find(options)).map(notingPastes);
     if (additions.length === 0) throw new Error("There are no files in that.");
+    // A backup becomes a collection of its own, unless the one that it is dropped on says how to keep it.
+    const { name = lockedName, count: pictures, temporary, sealed } = aimed?.status ?? {};
+    const takesBackup = name !== undefined && !isBuiltIn(name) && (pictures === 0 || temporary || sealed);
+    const first = fileOf(additions[0] as Addition);
+    if (additions.length === 1 && !takesBackup && (await lookalike.isBackup(first))) return restore(first, options);
     const isWatching = collection.value === aimed;
-    const target = await destination(aimed);
+    const target = await destination(name);
     if (isWatching && target !== collection.value) show(target);
     if (isWatching && target.status.count === 0) go({ view: "pictures" });
     await add(target, additions, { ...options, originals: await wantsOriginals(target, additions) });
@@ -153,11 +152,17 @@ export async function importPictures(
 /** Shows the built-in sample in the collection `name`, drawing it unless it is all there. */
 export function loadSample(name = SAMPLE, temporary = false): Promise<Collection> {
   return watched("Drawing the sample", async (options) => {
-    const [target, files] = await Promise.all([
-      switchTo(name, temporary || Boolean(trouble.value)),
-      lookalike.sample(options),
-    ]);
+    const files = await lookalike.sample(options);
+    const target = await lookalike.open(name, { temporary: temporary || Boolean(trouble.value) });
+    if (!target.status.temporary) remember("drawing", "yes");
+    show(target);
     await target.add(files, options);
+    if (!target.status.temporary) remember("drawing", undefined);
     return target;
   });
+}
+
+/** Completes the sample, if it is on show and its import was interrupted. */
+export async function finishSample(): Promise<void> {
+  if (collection.value?.status.name === SAMPLE && recall("drawing") && !activity.value) await loadSample();
 }

@@ -1,6 +1,6 @@
 // Which view is on show. Each step is an entry in the browser's history, so Back works.
 import { computed, signal } from "@preact/signals";
-import type { Collection, Example, Id } from "../api/types.ts";
+import type { Collection, Example, Id, Region } from "../api/types.ts";
 import { closeDialogs } from "../parts/dialogs.tsx";
 import { collection } from "./state.ts";
 
@@ -25,9 +25,11 @@ export interface Route {
   like?: Example[];
   unlike?: Example[];
   category?: string;
-  lesson?: "kmeans" | "lbg" | "why";
+  lesson?: "kmeans" | "lbg" | "why" | "match";
   /** The two pictures of "why this result". */
   pair?: [Id | Blob, Id | Blob];
+  /** The part of the pair's first picture that was searched with. */
+  region?: Region;
 }
 
 // Routes stay in memory: the history is written to disk, and a query may be a private picture.

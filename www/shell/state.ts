@@ -2,8 +2,9 @@
 import { batch, signal } from "@preact/signals";
 import { lookalike } from "../api/lookalike.ts";
 import type { Collection, CollectionInfo, MethodInfo, Status } from "../api/types.ts";
-import { messageOf } from "../workers/protocol.ts";
+import { isNamed, messageOf } from "../workers/protocol.ts";
 import { type Notice, notify } from "./notices.ts";
+import { forgetAllBut, recall, remember } from "./preferences.ts";
 import { collection } from "./shown.ts";
 
 export const SAMPLE = "Sample";
@@ -11,6 +12,8 @@ export const LAB = "Lab";
 export const isFromDisk = location.protocol === "file:";
 
 export const status = signal<Status | undefined>(undefined);
+/** The sealed collection that is chosen, while it waits for its passphrase. */
+export const locked = signal<string | undefined>(undefined);
 export const collections = signal<CollectionInfo[]>([]);
 export const methods = signal<MethodInfo[]>([]);
 export const canStore = signal(true);
@@ -33,16 +36,21 @@ export async function attempt(work: () => unknown): Promise<void> {
   }
 }
 
-type Preference = "collection" | "keep";
+export const isBuiltIn = (name: string) => [SAMPLE, LAB].includes(name);
 
-/** A browser that refuses storage throws on every use, and then nothing is remembered. */
-export function preference(name: Preference, value?: string | null): string | undefined {
+/** The collections that this page has opened, so that it asks for a passphrase only once. */
+const opened = new Set<Collection>();
+
+/** Opens a collection that exists. Gives nothing if that needs a passphrase. */
+export async function reopen(name: string, passphrase?: string): Promise<Collection | undefined> {
+  const known = [...opened].find(({ status }) => status.name === name && status.sealed && !status.closed);
   try {
-    if (value === null) localStorage.removeItem(`lookalike/${name}`);
-    else if (value !== undefined) localStorage.setItem(`lookalike/${name}`, value);
-    return localStorage.getItem(`lookalike/${name}`) ?? undefined;
-  } catch {
-    return undefined;
+    const found = known ?? (await lookalike.open(name, { create: false, passphrase }));
+    opened.add(found);
+    return found;
+  } catch (error) {
+    if (isNamed(error, "PassphraseNeeded")) return undefined;
+    throw error;
   }
 }
 
@@ -55,25 +63,23 @@ function follow(latest: Status): void {
     void refreshCollections();
     return;
   }
-  if (!latest.temporary && latest.name !== status.value?.name) preference("collection", latest.name);
+  if (!latest.temporary && latest.name !== status.value?.name) remember("collection", latest.name);
   status.value = latest;
 }
 
-export function show(next: Collection | undefined): void {
+export function show(next: Collection | undefined, lockedName?: string): void {
+  if (next) opened.add(next);
   unsubscribe?.();
   unsubscribe = next?.subscribe(follow);
   batch(() => {
     collection.value = next;
+    locked.value = next ? undefined : lockedName;
     status.value = undefined;
     if (next) follow(next.status);
   });
 }
 
-export async function switchTo(name: string, temporary = false): Promise<Collection> {
-  const opened = await lookalike.open(name, { temporary });
-  show(opened);
-  return opened;
-}
+export const switchTo = async (name: string) => show(await reopen(name), name);
 
 export function freeName(name: string): string {
   const isTaken = (wanted: string) => collections.value.some((other) => other.name === wanted);
@@ -87,10 +93,12 @@ export async function refreshCollections(): Promise<void> {
   try {
     const all = await lookalike.collections();
     collections.value = all;
-    const wanted = all.find(({ name }) => name === preference("collection")) ?? all[0];
-    if (collection.value || !wanted) return;
-    const opened = await lookalike.open(wanted.name, { create: false });
-    if (!collection.value) show(opened);
+    const named = (wanted: unknown) => all.find(({ name }) => name === wanted);
+    const wanted = named(locked.value) ?? named(recall("collection")) ?? all[0];
+    forgetAllBut(all);
+    if (collection.value) return;
+    const found = wanted && (await reopen(wanted.name));
+    if (!collection.value) show(found, wanted?.name);
   } catch (error) {
     if ((error as Error).name !== "NoSuchCollection") trouble.value = messageOf(error);
   }

@@ -8,18 +8,18 @@ import { FileButton } from "../../parts/fields.tsx";
 import { bytes, plural } from "../../parts/format.ts";
 import { calmRevision, useTask } from "../../parts/task.tsx";
 import { watched } from "../../shell/activity.ts";
-import { mayKeep } from "../../shell/importing.tsx";
+import { restoreBackup } from "../../shell/importing.tsx";
+import { askNewPassphrase, SAFARI_FORGETS, SHARED_STORAGE, seal, unlock } from "../../shell/keeping.tsx";
 import { notify } from "../../shell/notices.ts";
+import { forgetEverything } from "../../shell/preferences.ts";
 import { go } from "../../shell/route.ts";
 import {
   attempt,
   canStore,
   collections,
   freeName,
+  isBuiltIn,
   isFromDisk,
-  LAB,
-  preference,
-  SAMPLE,
   show,
   status,
   switchTo,
@@ -29,7 +29,7 @@ import { trySample } from "../welcome/Welcome.tsx";
 
 function ownName(typed: string): string {
   const name = typed.trim();
-  if ([SAMPLE, LAB].includes(name)) throw new Error(`The name “${name}” is kept for the built-in pictures.`);
+  if (isBuiltIn(name)) throw new Error(`The name “${name}” is kept for the built-in pictures.`);
   return name;
 }
 
@@ -39,25 +39,21 @@ export async function newCollection(): Promise<void> {
       <NameField label="Name" initial={freeName("Collection")} />
       <label class="switch">
         <input type="checkbox" name="temporary" />
-        For a shared computer: never write it to disk
+        Only for this visit: never write it to disk
+      </label>
+      <label class="switch">
+        <input type="checkbox" name="sealed" />
+        Seal it with a passphrase
       </label>
     </>
   );
   const [, fields] = await ask("New collection", body, { create: "Create" });
   const name = ownName(String(fields.get("name")));
   if (freeName(name) !== name) throw new Error(`There is already a collection “${name}”`);
-  await switchTo(name, fields.has("temporary") || Boolean(trouble.value));
+  const temporary = fields.has("temporary") || Boolean(trouble.value);
+  const passphrase = fields.has("sealed") && !temporary ? await askNewPassphrase(name) : undefined;
+  show(await lookalike.open(name, { temporary, passphrase }));
   go({ view: "pictures" });
-}
-
-async function restore(backup: File): Promise<void> {
-  const temporary = !(await mayKeep());
-  const restored = await watched("Checking the backup", (job) =>
-    lookalike.restore(backup, undefined, { ...job, temporary }),
-  );
-  show(restored);
-  go({ view: "pictures" });
-  notify({ text: `Restored “${restored.status.name}”, with ${plural(restored.status.count, "picture")}.` });
 }
 
 async function eraseEverything(): Promise<void> {
@@ -70,19 +66,24 @@ async function eraseEverything(): Promise<void> {
   await choose("Erase everything?", warning, { erase: "Erase everything" });
   show(undefined);
   await lookalike.eraseEverything();
-  preference("collection", null);
-  preference("keep", null);
+  forgetEverything();
   // Thumbnails, queries and results also live in this page's memory.
   location.replace(location.pathname);
 }
 
-function CollectionRow({ name, temporary }: CollectionInfo) {
-  const backUp = async () =>
-    download(
-      await watched("Packing", async (job) => (await lookalike.open(name)).backup(job)),
-      `${name} backup`,
-      "zip",
-    );
+function CollectionRow({ name, temporary, sealed }: CollectionInfo) {
+  const backUp = async () => {
+    const source = await unlock(name);
+    const warning = <p>Anyone who has the file can read its pictures and labels. Keep it somewhere private.</p>;
+    if (sealed) await choose("A backup is not sealed", warning, { ok: "Back up" });
+    download(await watched("Packing", (job) => source.backup(job)), `${name} backup`, "zip");
+    const missing = source.status.unreadable;
+    if (missing > 0)
+      notify({
+        text: `The backup lacks the files of ${plural(missing, "picture")} that cannot be read.`,
+        isError: true,
+      });
+  };
   const rename = async () => lookalike.rename(name, ownName(await askText(`Rename “${name}”`, "Name", "Rename", name)));
   const remove = async () => {
     await choose(
@@ -95,6 +96,7 @@ function CollectionRow({ name, temporary }: CollectionInfo) {
   const actions = {
     Open: () => switchTo(name).then(() => go({ view: "pictures" })),
     "Back up": backUp,
+    ...(!temporary && !sealed && !isBuiltIn(name) && { Seal: () => seal(name) }),
     Rename: rename,
     Delete: remove,
   };
@@ -103,6 +105,7 @@ function CollectionRow({ name, temporary }: CollectionInfo) {
       <strong>{name}</strong>
       {name === status.value?.name && <span class="muted">on show, {plural(status.value.count, "picture")}</span>}
       {temporary && <span class="badge">not kept</span>}
+      {sealed && <span class="badge">sealed</span>}
       <span class="row push">
         {Object.entries(actions).map(([label, action]) => (
           <button key={label} type="button" aria-label={`${label} ${name}`} onClick={() => attempt(action)}>
@@ -124,22 +127,20 @@ function Usage() {
   };
   return (
     <>
-      <meter aria-label="Storage in use" max={quota} value={usage} />
+      {quota > 0 && <meter aria-label="Storage in use" max={quota} value={usage} />}
       <p>
-        {bytes(usage)} used of the {bytes(quota)} that this browser offers.{" "}
-        {persisted ? "It has promised to keep it." : "It may clear this when the disk runs low, so keep a backup."}{" "}
-        {!persisted && (
+        {usage > 0 && `${bytes(usage)} used${quota > 0 ? ` of the ${bytes(quota)} that this browser offers` : ""}. `}
+        {persisted
+          ? "The browser has promised to keep it."
+          : "The browser may clear what is stored when the disk runs low, so keep a backup."}{" "}
+        {!persisted && "storage" in navigator && (
           <button type="button" class="link" onClick={askToKeep}>
             Ask it to keep everything
           </button>
         )}
       </p>
-      {isFromDisk && (
-        <p class="muted">
-          Opened from a file, this storage is shared with other local pages in Chrome and Edge, and tied to the file’s
-          place in Firefox. For a private library, install Lookalike from its web address.
-        </p>
-      )}
+      <p class="muted">{SAFARI_FORGETS}</p>
+      {isFromDisk && <p class="muted">{SHARED_STORAGE} In Firefox, it is tied to where this file lies.</p>}
     </>
   );
 }
@@ -166,7 +167,7 @@ export function Storage() {
           <button type="button" onClick={() => attempt(newCollection)}>
             New collection
           </button>
-          <FileButton name="backup" onFiles={([file]) => file && attempt(() => restore(file))}>
+          <FileButton name="backup" onFiles={([file]) => file && attempt(() => restoreBackup(file))}>
             Restore a backup
           </FileButton>
           <button type="button" onClick={() => attempt(trySample)}>
@@ -174,7 +175,8 @@ export function Storage() {
           </button>
         </div>
         <p class="note">
-          A backup is one ordinary ZIP with the originals, labels, settings and choices. It also serves as a lab pack.
+          A backup is one ordinary ZIP with the originals, labels, settings and choices. It is never sealed. It also
+          serves as a lab pack.
         </p>
       </section>
       <section class="exhibit">

@@ -1,6 +1,7 @@
 import { FileButton } from "../../parts/fields.tsx";
 import { Icon, Logo } from "../../parts/Icon.tsx";
 import { importPictures, loadSample } from "../../shell/importing.tsx";
+import { SAFARI_FORGETS } from "../../shell/keeping.tsx";
 import { go, searchWith } from "../../shell/route.ts";
 import { attempt, isFromDisk } from "../../shell/state.ts";
 import { startLab } from "../learn/lab.ts";
@@ -53,6 +54,7 @@ export function Welcome() {
         </button>
         .
       </p>
+      {navigator.vendor.startsWith("Apple") && <p class="muted">{SAFARI_FORGETS}</p>}
     </div>
   );
 }
