@@ -7,18 +7,18 @@ import { pictureSet, picturesIn, progressiveOf } from "./sets.mjs";
 /** About the time that it takes a user to pick a folder. Every page may use it to start its workers. */
 const PICKING_MILLISECONDS = 1500;
 
-const timeImport = (url, folder, waitsForIndex) => () =>
+const timeImport = (url, folder, waitsForIndex, access) => () =>
   inBrowser(url, async (page) => {
     await pick(page, folder);
     await page.waitForTimeout(PICKING_MILLISECONDS);
-    return page.evaluate(async (waitsForIndex) => {
-      const collection = await lookalike.open("bench");
+    return page.evaluate(async ([waitsForIndex, access]) => {
+      const collection = await lookalike.open("bench", access);
       const start = performance.now();
       const { added } = await collection.add(files);
       if (waitsForIndex) await collection.indexed();
       if (added === 0) throw new Error("Nothing was imported");
       return performance.now() - start;
-    }, waitsForIndex);
+    }, [waitsForIndex, access]);
   });
 
 export async function imports({ photos, folder, seed, repeats }) {
@@ -29,10 +29,10 @@ export async function imports({ photos, folder, seed, repeats }) {
   const peers = await servePeers();
   const rows = [];
   for (const [name, set] of Object.entries(sets)) {
-    const pages = [[SINGLE_FILE], [PLAIN], [`${PLAIN}#scaled`], [SINGLE_FILE, true], [`${peers.url}with-network.html`]];
-    const [ours, plain, scaled, indexed, onnx] = await interleaved(
+    const pages = [[SINGLE_FILE], [PLAIN], [`${PLAIN}#scaled`], [SINGLE_FILE, true], [`${peers.url}with-network.html`], [SINGLE_FILE, false, { passphrase: "bench" }]];
+    const [ours, plain, scaled, indexed, onnx, sealed] = await interleaved(
       repeats,
-      pages.map(([url, waits]) => timeImport(url, set, waits)),
+      pages.map(([url, waits, access]) => timeImport(url, set, waits, access)),
     );
     const row = (work, own, peer, theirs) => [
       `${work} ${picturesIn(set).length} ${name}`,
@@ -42,6 +42,7 @@ export async function imports({ photos, folder, seed, repeats }) {
       times(theirs / own),
     ];
     rows.push(row("Import", ours, "plain page", plain), row("Import", ours, "plain page, #scaled", scaled));
+    rows.push(row("Import sealed", sealed, "an open collection", ours));
     rows.push(row("Import and index", indexed, "plain page with onnxruntime-web", onnx));
   }
   await peers.close();

@@ -17,7 +17,7 @@ thread_local! {
     static REFUSES_BLOBS: Cell<bool> = const { Cell::new(false) };
 }
 
-enum Rows {
+enum Backing {
     Disk(Database),
     Memory(RefCell<BTreeMap<String, JsValue>>),
 }
@@ -25,7 +25,7 @@ enum Rows {
 /// One collection's rows, or the catalogue's.
 pub struct BrowserStore {
     platform: Platform,
-    rows: Rows,
+    backing: Backing,
     cipher: Option<Cipher>,
 }
 
@@ -47,11 +47,11 @@ fn failure(error: JsValue) -> LibraryError {
 
 impl BrowserStore {
     pub fn on_disk(platform: Platform, database: Database, cipher: Option<Cipher>) -> Self {
-        Self { platform, rows: Rows::Disk(database), cipher }
+        Self { platform, backing: Backing::Disk(database), cipher }
     }
 
     pub fn in_memory(platform: Platform) -> Self {
-        Self { platform, rows: Rows::Memory(RefCell::default()), cipher: None }
+        Self { platform, backing: Backing::Memory(RefCell::default()), cipher: None }
     }
 
     async fn translated(
@@ -100,9 +100,9 @@ impl BrowserStore {
         let values = join_all(rows.iter().map(|(key, row)| self.encoded(key, row.as_ref(), form))).await;
         let changes: Vec<(String, JsValue)> =
             keys.into_iter().zip(values.into_iter().collect::<Result<Vec<_>>>()?).collect();
-        match &self.rows {
-            Rows::Disk(database) => database.write(&changes).await.map_err(failure)?,
-            Rows::Memory(rows) => changes.into_iter().for_each(|(key, value)| {
+        match &self.backing {
+            Backing::Disk(database) => database.write(&changes).await.map_err(failure)?,
+            Backing::Memory(rows) => changes.into_iter().for_each(|(key, value)| {
                 let mut rows = rows.borrow_mut();
                 drop(if value.is_undefined() { rows.remove(&key) } else { rows.insert(key, value) });
             }),
@@ -115,26 +115,28 @@ impl Store for BrowserStore {
     type Data = Content;
 
     async fn read(&self, keys: &[String]) -> Result<Vec<Option<Row<Content>>>> {
-        let stored = match &self.rows {
-            Rows::Disk(database) => {
+        let stored = match &self.backing {
+            Backing::Disk(database) => {
                 database.read(&self.translated(keys.to_vec(), Cipher::hide).await?).await.map_err(failure)?
             }
-            Rows::Memory(rows) => keys.iter().map(|key| rows.borrow().get(key).cloned().unwrap_or_default()).collect(),
+            Backing::Memory(rows) => {
+                keys.iter().map(|key| rows.borrow().get(key).cloned().unwrap_or_default()).collect()
+            }
         };
         join_all(keys.iter().zip(stored).map(|(key, stored)| self.decoded(key, stored))).await.into_iter().collect()
     }
 
     async fn keys(&self, prefix: &str) -> Result<Vec<String>> {
-        match &self.rows {
-            Rows::Disk(database) => {
+        match &self.backing {
+            Backing::Disk(database) => {
                 self.translated(database.keys(prefix).await.map_err(failure)?, Cipher::reveal).await
             }
-            Rows::Memory(rows) => Ok(rows.borrow().keys().filter(|key| key.starts_with(prefix)).cloned().collect()),
+            Backing::Memory(rows) => Ok(rows.borrow().keys().filter(|key| key.starts_with(prefix)).cloned().collect()),
         }
     }
 
     async fn write(&self, rows: Vec<(String, Option<NewRow<Content>>)>) -> Result<()> {
-        if matches!(self.rows, Rows::Memory(_)) {
+        if matches!(self.backing, Backing::Memory(_)) {
             return self.write_as(&rows, "memory").await;
         }
         if REFUSES_BLOBS.get() {
@@ -150,9 +152,9 @@ impl Store for BrowserStore {
     }
 
     fn close(&self) {
-        match &self.rows {
-            Rows::Disk(database) => database.close(),
-            Rows::Memory(rows) => rows.borrow_mut().clear(),
+        match &self.backing {
+            Backing::Disk(database) => database.close(),
+            Backing::Memory(rows) => rows.borrow_mut().clear(),
         }
     }
 }

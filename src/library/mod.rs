@@ -23,7 +23,6 @@ mod overview;
 mod packs;
 mod purge;
 mod restore;
-mod sealing;
 mod searching;
 mod segment;
 mod store;

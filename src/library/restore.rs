@@ -199,7 +199,7 @@ impl<H: Host> Library<H> {
             if working_copy.is_some() {
                 // The file that was prepared is the working copy, and not the original.
                 ready.working_copy = ready.working_copy.or(ready.original.take());
-                ready.original = None;
+                ready.original = original.clone();
             }
             unpacked.push(Incoming::new(
                 Record { unreadable: None, removed: None, ..record.clone() },

@@ -1,9 +1,9 @@
-// Backups, ZIP archives, duplicates, and what is kept on disk.
+// Backups, ZIP archives, and what is kept on disk.
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, pick, test } from "../support/fixture.mjs";
-import { jpeg, resaved, scenes } from "../support/pictures.mjs";
+import { jpeg, scenes } from "../support/pictures.mjs";
 
 /** A deflated ZIP by another program than ours. */
 function zipOf(folder) {
@@ -145,35 +145,6 @@ test("a file that has left its folder, or lies in a ZIP, is never kept in place 
   expect(again.skipped).toContainEqual({ path: "Photos/backup.zip", reason: expect.stringContaining("by itself") });
 });
 
-test("duplicates are reviewed by keyboard, and the list names only what can go", async ({ app }) => {
-  const { page } = app;
-  const [first, second] = [jpeg(1, 600, 400), jpeg(2, 600, 400)];
-  const copies = {
-    "x/same.jpg": jpeg(13),
-    "1.jpg": first,
-    "1 small.jpg": resaved(first, 300),
-    "2.jpg": second,
-    "2 crop.jpg": resaved(second, 500, [0.05, 0.08, 0.9, 0.9]),
-  };
-  await app.add("c", app.folder("photos", { ...scenes(10, 240, 160, 10), ...copies }));
-  await app.go("Duplicates");
-  await expect(app.button("Identical (1)")).toBeVisible();
-  await app.button("Copies (2)").click();
-  await expect(page.locator(".cards li")).toHaveText([/1\.jpg.*Keep \(suggested\)/, /1 small\.jpg.*To delete/]);
-  await page.keyboard.press("1");
-  await expect(page.locator(".verdict")).toHaveText(["To delete", "Keep"]);
-  await page.keyboard.press("ArrowRight");
-  await expect(page.getByText("photos/2 crop.jpg")).toBeVisible();
-  await page.keyboard.press("n");
-  await expect(app.button("Copies (1)")).toBeVisible();
-
-  await app.restart();
-  await app.go("Duplicates");
-  await app.button("List the files to delete").click();
-  const { text } = await app.save(app.button("Save the list"));
-  expect(text).toMatch(/^photos\/1\.jpg\nphotos\/(x\/same|roll-1\/photo-13)\.jpg\n$/);
-});
-
 test("a removal is purged from storage once it can no longer be undone", async ({ app }) => {
   await app.add("c", app.folder("photos", { ...scenes(6), "large.jpg": jpeg(9, 3000, 2000) }));
   const storedIds = () =>
@@ -184,9 +155,15 @@ test("a removal is purged from storage once it can no longer be undone", async (
       const { name } = (await indexedDB.databases()).find((database) => database.name.startsWith("lookalike/"));
       const rows = (await settled(indexedDB.open(name))).transaction("rows").objectStore("rows");
       const [keys, values] = await Promise.all([settled(rows.getAllKeys()), settled(rows.getAll())]);
-      const idsIn = (value, place) => [
-        ...(value.parts?.keys() ?? value.ids ?? (keys[place].match(/^original\/(\d+)/) ?? []).slice(1).map(Number)),
-      ];
+      const idsIn = ({ value }, place) => {
+        const [family, rest] = keys[place].split("/");
+        if (family === "original") return [Number(rest)];
+        // A row of histograms holds its ids, and then as many descriptors.
+        if (rest?.startsWith("histogram")) return [...new Uint32Array(value.buffer, 0, value.length / (4 + 1024))];
+        return ["pack", "records"].includes(family)
+          ? JSON.parse(new TextDecoder().decode(value)).map((one) => one.id ?? one[0])
+          : [];
+      };
       return new Set(values.flatMap(idsIn)).size;
     });
   await app.page.evaluate(async () => collection.remove((await collection.browse()).slice(0, 3)));

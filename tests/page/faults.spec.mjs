@@ -1,5 +1,5 @@
 // Things going wrong around the app. Nothing that was stored may be lost.
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, pick, test } from "../support/fixture.mjs";
 import { jpeg, scenes } from "../support/pictures.mjs";
@@ -36,12 +36,13 @@ test("a tab that is killed again and again, in mid-import and mid-index, ends wi
   const folder = app.folder("photos", { ...scenes(900, 160, 120), ...scenes(6, 2000, 1500, 1000) });
   for (const stopAt of [100, 350, 600]) {
     await pick(app.page, folder);
-    await app.page.evaluate(async (stopAt) => {
+    const shown = await app.page.evaluate(async (stopAt) => {
       const collection = await lookalike.open("c");
-      await new Promise((resolve) => collection.add(files, { onProgress: ({ done }) => done >= stopAt && resolve() }));
+      void collection.add(files);
+      return new Promise((resolve) => collection.subscribe(({ count }) => count >= stopAt && resolve(count)));
     }, stopAt);
     await kill(app);
-    expect(await intactCount(app.page)).toBeLessThanOrEqual(906);
+    expect(await intactCount(app.page)).toBeGreaterThanOrEqual(shown);
   }
   await app.add("c", folder);
   for (let round = 0; round < 3; round++) {
@@ -158,6 +159,61 @@ test("a file that vanishes after being picked costs only itself", async ({ app }
   expect(skipped.map(({ reason }) => reason)).toEqual(Array(2).fill(expect.stringContaining("no longer be read")));
   rmSync(folder, { recursive: true });
   expect(await intactCount(await app.restart())).toBe(3);
+});
+
+test("pictures whose stored files are lost are named, stop nothing, and are repaired by their folder", async ({
+  app,
+}) => {
+  const folder = app.folder("lost", scenes(3));
+  await app.add("c", folder);
+  await app.context.close();
+  const blobs = readdirSync(join(app.scratch, "profile/Default/IndexedDB")).filter((name) => name.endsWith(".blob"));
+  expect(blobs).toHaveLength(1);
+  rmSync(join(app.scratch, "profile/Default/IndexedDB", blobs[0]), { recursive: true });
+  await app.start();
+  await app.add("c", app.folder("whole", scenes(2, 240, 160, 10)));
+  const goOn = () =>
+    app.page.evaluate(async () => {
+      const restored = await lookalike.restore(await collection.backup());
+      await collection.indexed();
+      await collection.duplicates();
+      return [restored.status.count, (await collection.unreadable()).map(({ path }) => path)];
+    });
+  expect(await goOn()).toEqual([2, Object.keys(scenes(3)).map((path) => `lost/${path}`)]);
+  expect(await app.add("c", folder)).toMatchObject({ added: 0, repaired: 3, skipped: [] });
+  expect([await goOn(), await intactCount(app.page)]).toEqual([[5, []], 5]);
+  // The gallery asked for the lost thumbnails.
+  app.errors = app.errors.filter((error) => !error.startsWith("Failed to load resource"));
+});
+
+test("a database that the browser closes is opened again", async ({ app }) => {
+  await app.context.addInitScript(() => {
+    // Each connection is closed soon after it has written, as Safari does in a background tab.
+    const sabotage = `{ const begin = IDBDatabase.prototype.transaction;
+      IDBDatabase.prototype.transaction = function (...args) {
+        const transaction = begin.apply(this, args);
+        if (args[1] === "readwrite") transaction.addEventListener("complete", () => this.close());
+        return transaction;
+      } }`;
+    const link = URL.createObjectURL;
+    URL.createObjectURL = (blob) =>
+      link(blob.type.includes("javascript") ? new Blob([sabotage, blob], { type: blob.type }) : blob);
+  });
+  await app.page.reload();
+  expect((await app.add("c", app.folder("photos", scenes(5)))).added).toBe(5);
+  await app.page.evaluate(() => collection.indexed());
+  expect(await intactCount(app.page)).toBe(5);
+});
+
+test("erasing everything leaves no collection, whatever its name or its tab", async ({ app }) => {
+  const second = await app.tab();
+  await second.evaluate(() => lookalike.open("private", { temporary: true }).then(() => {}));
+  await app.page.evaluate(async () => {
+    await lookalike.open("\uffff odd");
+    await lookalike.eraseEverything();
+  });
+  const left = async () => [await lookalike.collections(), (await indexedDB.databases()).map(({ name }) => name)];
+  await expect.poll(() => second.evaluate(left)).toEqual([[], ["lookalike"]]);
 });
 
 for (const [fault, code, reason] of [

@@ -66,6 +66,7 @@ export class Connection {
     const host: Host = {
       asset: (name) => asset(name).then((bytes) => transfer(bytes, [bytes.buffer])),
       read: (blob) => blob.arrayBuffer().then((buffer) => transfer(buffer, [buffer])),
+      scriptUrl: async (name) => URL.createObjectURL(new Blob([await asset(name)], { type: "text/javascript" })),
       spawn: (port) => launch("tasks", port),
       terminate(number) {
         workers.get(number)?.terminate();

@@ -7,8 +7,9 @@ export type AssetName = Weights | "core" | "heif-glue" | "heif-wasm" | "notices"
 /** What only the page can do. Every worker can call it. */
 export interface Host {
   asset(name: AssetName): Promise<Bytes>;
-  /** In WebKit, a worker of a page that was opened from a file can read no Blob. */
+  /** In WebKit, a worker of a page that was opened from a file can read no Blob, and run none that it made. */
   read(blob: Blob): Promise<ArrayBuffer>;
+  scriptUrl(name: AssetName): Promise<string>;
   /** Starts a pool worker that answers on `port`, and gives its number. */
   spawn(port: MessagePort): number;
   terminate(worker: number): void;

@@ -3,10 +3,9 @@
 //! Its rows are copied into a new, encrypted database. One write to the catalogue then gives that database the name
 //! and retires the old one. Until that write the old database is the collection, and after it the new one is.
 
-use super::catalogue::check_passphrase;
-use super::{
-    Catalogue, Counter, Data, Home, Host, Job, Library, LibraryError, NewRow, Protection, Result, Store, Turn,
-};
+use super::Catalogue;
+use super::opening::check_passphrase;
+use crate::library::{Counter, Data, Home, Host, Job, Library, LibraryError, NewRow, Protection, Result, Store, Turn};
 use std::rc::Rc;
 
 const ROWS_PER_READ: usize = 8;
