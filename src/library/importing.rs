@@ -149,6 +149,8 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
     /// Stores the pictures among `files`, and gives the archives.
     async fn add(&self, mut files: Vec<Picked<H::Data>>) -> Result<Vec<Picked<H::Data>>> {
         let Self { library, job, .. } = *self;
+        // Litter counts here: it may be all that is left in a folder.
+        let on_disk: Vec<String> = files.iter().filter(|file| !file.unfiled).map(|file| file.path.clone()).collect();
         files.retain(|file| !is_litter(&file.path));
         // In the gallery's order, what is on show stays put while the rest arrives.
         files.sort_by_cached_key(|file| natural_key(&file.path));
@@ -170,7 +172,7 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
             pending: RefCell::new(Pending::new(library.host.stopwatch())),
             archives: RefCell::default(),
         };
-        let on_disk = files.iter().filter(|file| !file.unfiled).map(|file| file.path.as_str());
+        let on_disk = on_disk.iter().map(String::as_str);
         library.edit_with(|records| Ok(batch.sighting.borrow_mut().doubts(records, on_disk))).await?;
         let known: Vec<Id> =
             files.iter().flat_map(|file| batch.sighting.borrow().known_at(&file.path).to_vec()).collect();

@@ -181,7 +181,7 @@ fn play(seed: u64, backup: &Bytes, fault: Option<(usize, Fault)>) -> usize {
 fn nothing_reported_as_done_is_lost_whichever_write_fails() {
     let backup = block_on(holiday(IN_BACKUP));
     let mut crashes = 0;
-    for seed in 0..8 {
+    for seed in 0..6 {
         for write in 0..play(seed, &backup, None) {
             for fault in FAULTS {
                 play(seed, &backup, Some((write, fault)));

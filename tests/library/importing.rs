@@ -28,7 +28,7 @@ fn a_picture_counts_as_there_only_if_its_very_bytes_were_met() {
 
 #[test]
 fn a_picture_is_missing_once_its_folder_comes_without_it() {
-    for path in ["Photos/b.png", "2024/b.png", "Home/Photos/2024/b.png"] {
+    for path in ["Photos/b.png", "2024/b.png", "Home/Photos/2024/b.png", "Photos/.DS_Store"] {
         assert_eq!(absence_after(path, &picture(3)), Some(Absence::Missing), "{path}");
     }
     for path in ["Other/2024/b.png", "b.png"] {
