@@ -11,14 +11,17 @@ const timeImport = (url, folder, waitsForIndex, access) => () =>
   inBrowser(url, async (page) => {
     await pick(page, folder);
     await page.waitForTimeout(PICKING_MILLISECONDS);
-    return page.evaluate(async ([waitsForIndex, access]) => {
-      const collection = await lookalike.open("bench", access);
-      const start = performance.now();
-      const { added } = await collection.add(files);
-      if (waitsForIndex) await collection.indexed();
-      if (added === 0) throw new Error("Nothing was imported");
-      return performance.now() - start;
-    }, [waitsForIndex, access]);
+    return page.evaluate(
+      async ([waitsForIndex, access]) => {
+        const collection = await lookalike.open("bench", access);
+        const start = performance.now();
+        const { added } = await collection.add(files);
+        if (waitsForIndex) await collection.indexed();
+        if (added === 0) throw new Error("Nothing was imported");
+        return performance.now() - start;
+      },
+      [waitsForIndex, access],
+    );
   });
 
 export async function imports({ photos, folder, seed, repeats }) {
@@ -29,7 +32,14 @@ export async function imports({ photos, folder, seed, repeats }) {
   const peers = await servePeers();
   const rows = [];
   for (const [name, set] of Object.entries(sets)) {
-    const pages = [[SINGLE_FILE], [PLAIN], [`${PLAIN}#scaled`], [SINGLE_FILE, true], [`${peers.url}with-network.html`], [SINGLE_FILE, false, { passphrase: "bench" }]];
+    const pages = [
+      [SINGLE_FILE],
+      [PLAIN],
+      [`${PLAIN}#scaled`],
+      [SINGLE_FILE, true],
+      [`${peers.url}with-network.html`],
+      [SINGLE_FILE, false, { passphrase: "bench" }],
+    ];
     const [ours, plain, scaled, indexed, onnx, sealed] = await interleaved(
       repeats,
       pages.map(([url, waits, access]) => timeImport(url, set, waits, access)),

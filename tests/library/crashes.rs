@@ -138,7 +138,8 @@ impl Run {
         let (_, catalogue) = Tab::open(&self.world);
         catalogue.sweep().await.unwrap();
         let library = open(&catalogue, "c").await.unwrap();
-        self.model.borrow().check(&contents(&library).await)?;
+        let found = contents(&library).await;
+        self.model.borrow().check(&found)?;
         assert!(library.state().sealed || !self.is_sealed.get());
 
         let list = catalogue.list().await.unwrap();

@@ -50,7 +50,9 @@ test("WebKit keeps imports, sealed collections and restored originals over a res
   const made = `${encoded}.map(([path, text]) => new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], path))`;
   const webkit = await lastingWindow(app.folder("webkit", { keep: "" }));
   try {
-    await webkit.run(`lookalike.open("c").then(async (c) => (await c.add(${made})) && (${shelf})(new Blob([await (await c.backup()).arrayBuffer()])))`);
+    await webkit.run(
+      `lookalike.open("c").then(async (c) => (await c.add(${made})) && (${shelf})(new Blob([await (await c.backup()).arrayBuffer()])))`,
+    );
     await webkit.restart();
     await webkit.run(`(${shelf})().then(async (zip) => {
       await lookalike.restore(zip, "restored");
