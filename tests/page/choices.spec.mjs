@@ -195,6 +195,14 @@ test("a search survives the removal of an example, and an original is saved unde
   await expect(app.results()).toHaveCount(4);
   await expect(app.results().first()).toContainText("photo-1.jpg");
   await app.button(/^Open Été/).click();
+  const picture = page.locator(".viewer img:not(.thumbnail)");
+  const middle = async () => {
+    const { x, width } = await picture.boundingBox();
+    return [Math.round(x + width / 2), Math.round(width)];
+  };
+  const [centre, width] = await middle();
+  await page.keyboard.press("+");
+  await expect.poll(middle).toEqual([centre, 2 * width]);
   expect((await app.save(app.button("Save the original"))).path).toBe(join(app.scratch, "Été (2) IMG_1.JPEG"));
   await page.goBack();
   await expect(page.getByRole("dialog")).toBeHidden();

@@ -1,6 +1,7 @@
 // How the page keeps pictures when it is opened from a file.
-import { expect, test } from "../support/fixture.mjs";
-import { scenes } from "../support/pictures.mjs";
+import { rmSync } from "node:fs";
+import { expect, pick, test } from "../support/fixture.mjs";
+import { jpeg, scenes } from "../support/pictures.mjs";
 
 const PASSPHRASE = "correct horse";
 const listed = (app) => app.page.evaluate(() => lookalike.collections());
@@ -70,4 +71,43 @@ test("a sample that was interrupted is completed at the next visit", async ({ ap
   await pictures(app, 10).waitFor();
   await app.page.reload();
   await expect(pictures(app, 288)).toBeVisible();
+});
+
+/** `count` different files that are large enough to have a working copy besides their original. */
+function largePhotos(count) {
+  const photo = jpeg(1, 3000, 2000);
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`${n}.jpg`, Buffer.concat([photo, Buffer.from([n])])]),
+  );
+}
+
+test("a disk that fills up unannounced offers to go on with working copies", async ({ app, site }) => {
+  const page = await app.restart(site.url, { offline: false, serviceWorkers: "block" });
+  const session = await app.context.newCDPSession(page);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 20e6 });
+  await page.evaluate(() => {
+    navigator.storage.estimate = async () => ({ usage: 0, quota: 10 * 2 ** 30 });
+  });
+  await app.choose("Add a folder", app.folder("large", largePhotos(23)));
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  await app.button("Keep working copies only").click();
+  await expect(pictures(app, 23)).toBeVisible();
+});
+
+test("pictures that can no longer be read are named, and adding them again repairs them", async ({ app }) => {
+  const { page } = app;
+  const photos = largePhotos(2);
+  const folder = app.folder("large", photos);
+  await pick(page, folder);
+  await page.evaluate(async () => void (await (await lookalike.open("c", { temporary: true })).add(files)));
+  rmSync(folder, { recursive: true });
+  await app.go("Storage");
+  await app.save(app.button("Back up c"));
+  await expect(page.getByRole("alert")).toContainText("lacks the files of 2 pictures");
+  await app.button("See which").click();
+  expect((await app.table("Files to add again")).map(([path]) => path)).toEqual(["large/0.jpg", "large/1.jpg"]);
+  await page.keyboard.press("Escape");
+  await app.choose("Add a folder", app.folder("large", photos));
+  await expect(page.getByText("Repaired 2 pictures.")).toBeVisible();
+  await expect(app.button("See which")).toBeHidden();
 });

@@ -104,7 +104,9 @@ export function Figure({ onDrawn, controls, children, ...figure }: FigureProps) 
 export function Exhibits({ list }: { list: Exhibit[] }) {
   return (
     <div class="exhibits">
-      {list.map((one) => ("draw" in one ? <Figure key={one.title} {...one} /> : <Table key={one.title} {...one} />))}
+      {list.map((one) =>
+        "draw" in one ? <Figure key={one.title} {...one} /> : <Table key={one.title} pageSize={24} {...one} />,
+      )}
     </div>
   );
 }

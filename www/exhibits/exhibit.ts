@@ -36,5 +36,5 @@ export function cellText({ columns }: TableData, cell: Cell, place: number): str
 /** How a cell is set: numbers to the right, and what a paper printed apart from what was measured. */
 export function cellClass(table: TableData, row: Cell[] | undefined, place: number): string {
   const isPublished = /published/i.test(headings(table)[place] ?? "") || String(row?.[0]).endsWith(", published");
-  return `${(row ? [row] : table.rows.slice(0, 3)).some((one) => typeof one[place] === "number") ? "number" : ""} ${isPublished ? "published" : ""}`;
+  return `${(row ? [row] : table.rows.slice(0, 30)).some((one) => typeof one[place] === "number") ? "number" : ""} ${isPublished ? "published" : ""}`;
 }

@@ -12,6 +12,7 @@ import { bytes, count, fileName } from "./format.ts";
 import { IconButton } from "./Icon.tsx";
 import { BlobImage, Thumbnail } from "./Thumbnail.tsx";
 import { useTask } from "./task.tsx";
+import { useWidth } from "./width.ts";
 
 const MOST_ZOOM = 32;
 
@@ -22,6 +23,7 @@ function useZoom(frame: RefObject<HTMLDivElement | null>, subject: unknown) {
     zoom<HTMLDivElement, unknown>().on("zoom", (event) => setTransform(event.transform)),
   );
   const target = () => select(frame.current as HTMLDivElement);
+  const width = useWidth(frame);
   const scaleTo = (scale: number) => behaviour.scaleTo(target(), scale);
   useLayoutEffect(() => {
     const { clientWidth, clientHeight } = frame.current as HTMLDivElement;
@@ -30,7 +32,7 @@ function useZoom(frame: RefObject<HTMLDivElement | null>, subject: unknown) {
       [clientWidth, clientHeight],
     ]);
     target().call(behaviour).call(behaviour.transform, zoomIdentity);
-  }, [subject]);
+  }, [subject, width]);
   return { transform, scaleTo };
 }
 

@@ -105,7 +105,7 @@ function announce(
   const open = () =>
     inform("Skipped files", <Table title="Files and reasons" columns={["File", "Reason"]} rows={rows} />);
   const details = rows.length > 0 ? { label: `${count(rows.length)} skipped: see why`, open } : undefined;
-  notify({ text: `${done}.${mended} ${stopped}`.trim(), details, action, isError: Boolean(stopped) });
+  notify({ text: `${done}.${mended} ${stopped}`.trim(), details, action, isError: Boolean(stopped) }, target);
 }
 
 async function add(target: Collection, additions: Addition[], options: AddOptions): Promise<void> {
@@ -154,15 +154,21 @@ export function loadSample(name = SAMPLE, temporary = false): Promise<Collection
   return watched("Drawing the sample", async (options) => {
     const files = await lookalike.sample(options);
     const target = await lookalike.open(name, { temporary: temporary || Boolean(trouble.value) });
-    if (!target.status.temporary) remember("drawing", "yes");
     show(target);
-    await target.add(files, options);
-    if (!target.status.temporary) remember("drawing", undefined);
+    await addSample(target, files, options);
     return target;
   });
 }
 
+async function addSample(target: Collection, files: File[], options: JobOptions): Promise<void> {
+  if (!target.status.temporary) remember("drawing", "yes");
+  await target.add(files, options);
+  if (!target.status.temporary) remember("drawing", undefined);
+}
+
 /** Completes the sample, if it is on show and its import was interrupted. */
 export async function finishSample(): Promise<void> {
-  if (collection.value?.status.name === SAMPLE && recall("drawing") && !activity.value) await loadSample();
+  const target = collection.value;
+  if (target?.status.name !== SAMPLE || !recall("drawing") || activity.value) return;
+  await watched("Drawing the sample", async (options) => addSample(target, await lookalike.sample(options), options));
 }

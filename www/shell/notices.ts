@@ -8,7 +8,7 @@ export interface Notice {
   isError?: boolean;
   /** Running it ends the notice. */
   action?: { label: string; run(): unknown };
-  /** Opens more about it. Such a notice stays, in every collection, until it is dismissed. */
+  /** Opens more about it. Such a notice stays until it is dismissed. */
   details?: { label: string; open(): void };
 }
 
@@ -16,20 +16,26 @@ const READING_MILLISECONDS = 20_000;
 /** As long as the engine keeps a removed picture. */
 const ACTION_MILLISECONDS = 60_000;
 
-const posted = signal<{ notice: Notice; of?: Collection }[]>([]);
+const posted = signal<{ notice: Notice; of: Collection[] }[]>([]);
 
 /** The notices for the collection on show, newest first. */
 export const shownNotices = () =>
-  posted.value.filter(({ of }) => !of || of === collection.value).map(({ notice }) => notice);
+  posted.value
+    .filter(({ of }) => of.length === 0 || of.some((one) => one === collection.value))
+    .map(({ notice }) => notice);
 
 export function dismiss(notice: Notice): void {
   posted.value = posted.value.filter((other) => other.notice !== notice);
 }
 
-/** A notice that offers something keeps its line. One that only tells gives way to the next of its kind. */
-export function notify(notice: Notice, of = collection.value): void {
+/**
+ * Shows `notice` in the collection on show, and in the one that it is `about`. A notice that offers something keeps its
+ * line. One that only tells gives way to the next of its kind.
+ */
+export function notify(notice: Notice, about?: Collection): void {
+  const of = [collection.value, about].filter((one) => one !== undefined);
   const { action, details, isError = false } = notice;
   const stays = (other: Notice) => other.action || other.details || (other.isError ?? false) !== isError;
-  posted.value = [{ notice, of: details ? undefined : of }, ...posted.value.filter((other) => stays(other.notice))];
+  posted.value = [{ notice, of }, ...posted.value.filter((other) => stays(other.notice))];
   if (!isError && !details) setTimeout(() => dismiss(notice), action ? ACTION_MILLISECONDS : READING_MILLISECONDS);
 }

@@ -81,7 +81,14 @@ export function byRank({ byRank: curve, crossover, categories, queries, setup }:
   const isEven = categories.every(({ count }) => count === categories[0]?.count);
   const marks = () => [
     dot(crossing, { r: 5, fill: "currentColor" }),
-    text(crossing, { text: [`crossover ${fixed(crossover)}%`], textAnchor: "start", dx: 12 }),
+    text(crossing, {
+      text: [`crossover ${fixed(crossover)}%`],
+      textAnchor: "start",
+      dx: 12,
+      fill: "currentColor",
+      stroke: "var(--plot-background)",
+      strokeWidth: 5,
+    }),
   ];
   return {
     title: `Precision and recall against rank: ${nameOf(setup)}`,

@@ -12,18 +12,21 @@ const FOOTNOTES: Partial<Record<Distance, string>> = {
   chessboard: "The published 42% is no whole number out of 40, and is quoted as printed.",
 };
 
-/** A scaled-down row stands beside the paper's row in the same place, counted from the last. */
-const counterpart = (list: unknown[], place: number, published: unknown[]) => published.length - list.length + place;
+/** The measured settings, then the paper's other ones. Figures share a row only where their settings are equal. */
+function withPublished(measured: number[][], published: number[][]): number[][] {
+  return [...measured, ...published.filter((setting) => measured.every((other) => String(other) !== String(setting)))];
+}
+
+const pairs = (rows: number[], columns: number[]) => rows.flatMap((row) => columns.map((column) => [row, column]));
 
 function crossoverTable({ crossover, categoryCounts }: CodebookExperiment, distance: Distance): TableData {
-  const rows = crossover
-    .filter((cell) => cell.distance === distance)
-    .map((cell, place) => {
-      const row = counterpart(categoryCounts, place, CATEGORY_COUNTS);
-      return [cell.categories, cell.crossover, CATEGORY_COUNTS[row] ?? "", CROSSOVER[distance][row] ?? ""];
-    });
+  const rows = [...new Set([...categoryCounts, ...CATEGORY_COUNTS])].map((categories) => [
+    categories,
+    crossover.find((cell) => cell.distance === distance && cell.categories === categories)?.crossover ?? "",
+    CROSSOVER[distance][CATEGORY_COUNTS.indexOf(categories)] ?? "",
+  ]);
   const title = `Table ${NUMERALS[ORDER.indexOf(distance)]}: crossover (%), ${DISTANCES[distance]}`;
-  return { title, columns: ["Categories", ["Measured", 2], "Categories, published", ["Published", 2]], rows };
+  return { title, columns: ["Categories", ["Measured", 2], ["Published", 2]], rows };
 }
 
 function figureThree({ crossover }: CodebookExperiment): FigureData {
@@ -53,20 +56,15 @@ function figureThree({ crossover }: CodebookExperiment): FigureData {
 function relevanceTable(experiment: CodebookExperiment, distance: Distance): TableData {
   const { relevance, categoryCounts, queryCounts, draws, seed, variant } = experiment;
   const protocols = Object.keys(PROTOCOLS) as Protocol[];
-  const rows = categoryCounts.flatMap((categories, down) =>
-    queryCounts.map((queries, across) => {
-      const cells = relevance.filter(
-        (cell) => cell.distance === distance && cell.categories === categories && cell.queries === queries,
-      );
-      const [row, column] = [
-        counterpart(categoryCounts, down, CATEGORY_COUNTS),
-        counterpart(queryCounts, across, QUERY_COUNTS),
-      ];
-      const measured = protocols.map((protocol) => cells.find((cell) => cell.protocol === protocol)?.relevance ?? "");
-      const setting = experiment.scaledDown ? [`${CATEGORY_COUNTS[row]} and ${QUERY_COUNTS[column]}`] : [];
-      return [categories, queries, ...measured, RELEVANCE[distance][row]?.[column] ?? "", ...setting];
-    }),
-  );
+  const settings = withPublished(pairs(categoryCounts, queryCounts), pairs(CATEGORY_COUNTS, QUERY_COUNTS));
+  const rows = settings.map(([categories = 0, queries = 0]) => {
+    const cells = relevance.filter(
+      (cell) => cell.distance === distance && cell.categories === categories && cell.queries === queries,
+    );
+    const measured = protocols.map((protocol) => cells.find((cell) => cell.protocol === protocol)?.relevance ?? "");
+    const published = RELEVANCE[distance][CATEGORY_COUNTS.indexOf(categories)]?.[QUERY_COUNTS.indexOf(queries)];
+    return [categories, queries, ...measured, published ?? ""];
+  });
   return {
     title: `Table ${NUMERALS[3 + ORDER.indexOf(distance)]}: category search (% right), ${DISTANCES[distance]}`,
     note: `Mean of ${draws} draws from seed ${seed}, with ${variant} global codebooks. The paper leaves the queries in. ${FOOTNOTES[distance] ?? ""}`,
@@ -75,7 +73,6 @@ function relevanceTable(experiment: CodebookExperiment, distance: Distance): Tab
       "Query pictures",
       ...protocols.map((protocol): [string, number] => [`Measured, ${PROTOCOLS[protocol]}`, 2]),
       ["Published", 2],
-      ...(experiment.scaledDown ? ["Published for"] : []),
     ],
     rows,
     isWide: true,
@@ -84,7 +81,12 @@ function relevanceTable(experiment: CodebookExperiment, distance: Distance): Tab
 
 export function scaleOf({ scaledDown, categoryCounts, queryCounts }: CodebookExperiment): string | undefined {
   if (!scaledDown) return undefined;
-  return `Scaled down to fit this collection: ${categoryCounts.join(", ")} categories and ${queryCounts.join(", ")} query pictures. The paper has 10 to 40 COIL objects and 5 to 15 query pictures.`;
+  const most = queryCounts.at(-1) ?? 0;
+  const reason =
+    QUERY_COUNTS.at(-1) === most
+      ? ""
+      : ` The smallest category used has ${most + 1} pictures, and one must stay in it when the queries are held out.`;
+  return `Scaled down to fit this collection: ${categoryCounts.join(", ")} categories and ${queryCounts.join(", ")} query pictures. The paper has 10 to 40 COIL objects and 5 to 15 query pictures.${reason}`;
 }
 
 export function secondPaperExhibits(experiment: CodebookExperiment): Exhibit[] {

@@ -91,6 +91,10 @@ function CollectionRow({ name, temporary, sealed }: CollectionInfo) {
       <p>Its pictures and labels are erased from this browser, with no undo. Your own files are untouched.</p>,
       { ok: "Delete" },
     );
+    // While the dialog was open, another tab may have taken a temporary collection's name.
+    const current = (await lookalike.collections()).find((other) => other.name === name);
+    if (current && current.temporary !== temporary)
+      throw new Error(`“${name}” is now another collection. Nothing was deleted.`);
     await lookalike.delete(name);
   };
   const actions = {

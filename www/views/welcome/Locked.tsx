@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../../parts/Icon.tsx";
 import { useTask } from "../../parts/task.tsx";
 import { PassphraseField } from "../../shell/keeping.tsx";
@@ -13,6 +13,7 @@ export function Locked({ name }: { name: string }) {
     const opened = await reopen(name, field?.value);
     if (locked.value === name) show(opened, name);
   });
+  useLayoutEffect(() => form.current?.querySelector("input")?.focus(), []);
   const submit = (event: Event) => {
     event.preventDefault();
     task.run();
