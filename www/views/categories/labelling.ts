@@ -12,7 +12,7 @@ export function announceLabels(collection: Collection, text: string, changes: La
 /** Gives pictures a label or, without one, takes them back to the rule. */
 export async function giveLabel(collection: Collection, ids: Id[], label?: string): Promise<void> {
   const pictures = plural(ids.length, "picture");
-  const labelled = label ? `Labelled ${pictures} “${label}”.` : `Took the category from ${pictures}.`;
+  const labelled = label ? `Labelled ${pictures}.` : `Took the category from ${pictures}.`;
   const text = label === undefined ? `Took ${pictures} back to the rule.` : labelled;
   announceLabels(collection, text, await collection.label(ids, label));
 }
