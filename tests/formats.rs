@@ -1,4 +1,4 @@
-//! Real files in many encodings. These run when `LOOKALIKE_DATA` names the data folder, and need ImageMagick.
+//! Real files in many encodings. These need ImageMagick, and `LOOKALIKE_DATA` to name the data folder.
 #![cfg(not(target_arch = "wasm32"))]
 
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use moxcms::ColorProfile;
 
 /// The files in the subfolders of `formats`, and the camera photos.
 fn files() -> Vec<PathBuf> {
-    let Some(data) = std::env::var_os("LOOKALIKE_DATA").map(PathBuf::from) else { return Vec::new() };
+    let data = PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the data folder"));
     let entries = |folder: PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let folders = entries(data.join("formats")).filter(|path| path.is_dir()).chain([data.join("camera")]);
     let files: Vec<PathBuf> = folders.flat_map(entries).collect();
@@ -17,13 +17,25 @@ fn files() -> Vec<PathBuf> {
     files
 }
 
+/// The gamma that a PNG file states, unless that is about sRGB's.
+fn png_gamma(path: &Path) -> Option<f64> {
+    let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
+    let gamma = image::codecs::png::PngDecoder::new(file).ok()?.gamma_value().unwrap()?;
+    ((gamma * 2.2 - 1.0).abs() > 0.05).then_some(gamma)
+}
+
 /// ImageMagick's rendering at the size of `like`: the first frame, upright, in sRGB, on white.
 fn independent_rendering(path: &Path, srgb: &Path, like: &Picture) -> Vec<u8> {
     let size = format!("{}x{}!", like.width(), like.height());
+    // ImageMagick heeds a PNG's gamma only if it is 1, so it is told to ignore that, and given the curve by hand.
+    let by_hand = png_gamma(path).map(|gamma| {
+        let to_linear = ["-channel", "RGB", "-gamma", &gamma.to_string(), "+channel", "-set", "colorspace", "RGB"];
+        to_linear.iter().chain(&["-colorspace", "sRGB"]).map(|word| word.to_string()).collect::<Vec<_>>()
+    });
     let output = Command::new("convert")
         .args([&format!("{}[0]", path.display()), "-coalesce", "-auto-orient"])
-        // ImageMagick alone takes a PNG with a gamma of 1 for linear light.
         .args(path.extension().filter(|&kind| kind == "png").map_or(&[][..], |_| &["-set", "colorspace", "sRGB"]))
+        .args(by_hand.unwrap_or_default())
         .args(["-profile".as_ref(), srgb.as_os_str(), "-colorspace".as_ref(), "sRGB".as_ref()])
         .args([
             "-background",
@@ -45,6 +57,7 @@ fn independent_rendering(path: &Path, srgb: &Path, like: &Picture) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn every_file_is_read_and_matches_an_independent_rendering() {
     let srgb = Path::new(env!("CARGO_TARGET_TMPDIR")).join("srgb.icc");
     std::fs::write(&srgb, ColorProfile::new_srgb().encode().unwrap()).unwrap();

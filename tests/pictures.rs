@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use image::codecs::{png::PngEncoder, webp::WebPEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, RgbImage};
+use lookalike::facts::Facts;
 use lookalike::picture::PictureError::{self, *};
 use lookalike::picture::{Decoded, Format, MAX_FILE_BYTES, Picture, Source};
 use lookalike::picture::{decode, decode_within, inspect, prepare, screen};
@@ -40,6 +41,18 @@ fn saved(picture: &Picture, format: ImageFormat) -> Vec<u8> {
     file.into_inner()
 }
 
+/// The picture as PNG, WebP and JPEG, each with this EXIF data.
+fn with_exif(picture: &Picture, exif: &[u8]) -> [Vec<u8>; 3] {
+    fn write(mut encoder: impl ImageEncoder, picture: &Picture, exif: &[u8]) {
+        encoder.set_exif_metadata(exif.to_vec()).unwrap();
+        encoder.write_image(picture.rgb(), picture.width(), picture.height(), ExtendedColorType::Rgb8).unwrap();
+    }
+    let (mut png, mut webp) = (Vec::new(), Vec::new());
+    write(PngEncoder::new(&mut png), picture, exif);
+    write(WebPEncoder::new_lossless(&mut webp), picture, exif);
+    [png, webp, jpeg(picture, |encoder| encoder.add_exif_metadata(exif).unwrap())]
+}
+
 /// A little-endian TIFF with `data` at offset 8. A tag with several values gives its offset there as a fourth number.
 fn tiff(data: &[u8], tags: &[&[u16]]) -> Vec<u8> {
     let mut words = vec![tags.len() as u16];
@@ -64,20 +77,52 @@ fn tiff_picture(data: &[u8], [width, height, samples, photometric]: [u16; 4], mo
 
 /// The header of a HEIC or AVIF file of 2x1 pixels, with one more property.
 fn heif(brand: &[u8], kind: &[u8], content: &[u8]) -> Vec<u8> {
-    let boxed = |kind: &[u8], content: &[u8]| [&(8 + content.len() as u32).to_be_bytes(), kind, content].concat();
+    heif_with(brand, kind, content, Vec::new())
+}
+
+fn boxed(kind: &[u8], content: &[u8]) -> Vec<u8> {
+    [&(8 + content.len() as u32).to_be_bytes(), kind, content].concat()
+}
+
+/// The same, with `more` boxes about its items.
+fn heif_with(brand: &[u8], kind: &[u8], content: &[u8], more: Vec<u8>) -> Vec<u8> {
     let properties = [boxed(b"ispe", &[0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1]), boxed(kind, content)].concat();
     let links = boxed(b"ipma", &[0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 2, 1, 2]);
     let items = [
         vec![0; 4],
         boxed(b"pitm", &[0, 0, 0, 0, 0, 1]),
         boxed(b"iprp", &[boxed(b"ipco", &properties), links].concat()),
+        more,
     ];
     [boxed(b"ftyp", &[brand, &[0; 4], b"mif1", brand].concat()), boxed(b"meta", &items.concat())].concat()
 }
 
+/// A HEIC file with a property of this `kind`, which ends with EXIF data that states an `orientation`.
+fn heic_with_exif(kind: &[u8], orientation: u16) -> Vec<u8> {
+    let exif = [vec![0; 4], tiff(&[], &[&[274, orientation]])].concat();
+    let header = |start: usize| {
+        let entry = boxed(b"infe", b"\x02\0\0\0\0\x02\0\0Exif\0");
+        let extent = [start, exif.len()].map(|number| (number as u32).to_be_bytes()).concat();
+        let places = boxed(b"iloc", &[&[0, 0, 0, 0, 0x44, 0, 0, 1, 0, 2, 0, 0, 0, 1], &extent[..]].concat());
+        heif_with(b"heic", kind, &[0], [boxed(b"iinf", &[&[0, 0, 0, 0, 0, 1], &entry[..]].concat()), places].concat())
+    };
+    [header(header(0).len() + 8), boxed(b"mdat", &exif)].concat()
+}
+
+/// Two pixels: a fifth of white's light, and twice as much as white's.
+const RADIANCE: &[u8] = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\xCD\xCD\xCD\x7E\x80\x80\x80\x82";
+
+/// One block of DXT1.
+fn red_dds() -> Vec<u8> {
+    let mut header = [0u32; 31];
+    header[..4].copy_from_slice(&[124, 0x1007, 4, 4]);
+    header[18..21].copy_from_slice(&[32, 4, u32::from_le_bytes(*b"DXT1")]);
+    [b"DDS ", header.map(u32::to_le_bytes).as_flattened(), &[0, 0xF8, 0, 0, 0, 0, 0, 0]].concat()
+}
+
 #[test]
 fn what_is_no_picture_is_named_from_its_first_bytes() {
-    let cases: [(&[u8], PictureError); 12] = [
+    let cases: [(&[u8], PictureError); 18] = [
         (b"", Empty),
         (b"BMW service history, 2019 to 2024", NotAPicture),
         (b"%PDF-1.7 and so on", NotAPicture),
@@ -89,6 +134,12 @@ fn what_is_no_picture_is_named_from_its_first_bytes() {
         (&tiff_picture(&[0], [1, 1, 1, 1], &[&[50706, 1]]), CameraRaw),
         (&tiff_picture(&[0], [1, 1, 1, 1], &[&[254, 1], &[330, 60_000]]), CameraRaw),
         (b"<?xml version='1.0'?><svg></svg>", Unsupported("SVG")),
+        (b"<!-- Made by hand -->\n<!DOCTYPE svg>\n<svg></svg>", Unsupported("SVG")),
+        (b"<!DOCTYPE html><html><svg></svg></html>", NotAPicture),
+        (b"P1 is the first of our priorities", NotAPicture),
+        (b"v/1\x01\x02\0\0\0", Unsupported("OpenEXR")),
+        (b"\x0A\x05\x01\x08\0\0\0\0", Unsupported("PCX")),
+        (b"\xFF\x4F\xFF\x51\0\x2F", Unsupported("JPEG 2000")),
         (b"\xFF\x0A\0\0\0\0\0\0\0\0\0\0\0\0", Unsupported("JPEG XL")),
     ];
     for (head, error) in cases {
@@ -119,7 +170,9 @@ fn the_limits_admit_phones_and_panoramas_and_refuse_from_the_header() {
 fn lossless_formats_give_back_every_pixel() {
     let picture = scene(1, 37, 23);
     let as_tiff = tiff_picture(picture.rgb(), [37, 23, 3, 2], &[]);
-    for file in [picture.to_png(), saved(&picture, ImageFormat::WebP), saved(&picture, ImageFormat::Bmp), as_tiff] {
+    let others =
+        [ImageFormat::WebP, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::Pnm].map(|to| saved(&picture, to));
+    for file in [picture.to_png(), as_tiff].into_iter().chain(others) {
         assert_eq!(read(&file), picture);
     }
 }
@@ -133,16 +186,8 @@ fn every_orientation_is_undone_in_every_format_that_has_one() {
         let across = if orientation < 5 { 3 } else { 2 };
         let cell = |x, y| [40 * (cells[(x / 8 + y / 8 * across) as usize] - b'0'); 3];
         let expected = Picture::from_fn(8 * across, 48 / across, cell);
-        let exif = tiff(&[], &[&[274, orientation]]);
-        fn write(mut encoder: impl ImageEncoder, picture: &Picture, exif: &[u8]) {
-            encoder.set_exif_metadata(exif.to_vec()).unwrap();
-            encoder.write_image(picture.rgb(), 24, 16, ExtendedColorType::Rgb8).unwrap();
-        }
-        let (mut png, mut webp) = (Vec::new(), Vec::new());
-        write(PngEncoder::new(&mut png), &stored, &exif);
-        write(WebPEncoder::new_lossless(&mut webp), &stored, &exif);
-        let as_jpeg = jpeg(&stored, |encoder| encoder.add_exif_metadata(&exif).unwrap());
-        for file in [png, webp, as_jpeg, tiff_picture(stored.rgb(), [24, 16, 3, 2], &[&[274, orientation]])] {
+        let as_tiff = tiff_picture(stored.rgb(), [24, 16, 3, 2], &[&[274, orientation]]);
+        for file in with_exif(&stored, &tiff(&[], &[&[274, orientation]])).into_iter().chain([as_tiff]) {
             assert!(mean_difference(&read(&file), &expected) < 1.0, "orientation {orientation}");
             assert_eq!(inspect(&file).unwrap().width, expected.width());
         }
@@ -246,12 +291,14 @@ fn only_a_jpeg_that_lacks_data_is_damaged() {
 fn files_of_every_kind() -> Vec<Vec<u8>> {
     let picture = scene(6, 24, 16);
     let profile = ColorProfile::new_adobe_rgb().encode().unwrap();
-    let mut files = [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp]
-        .map(|to| saved(&picture, to))
-        .to_vec();
+    let mut files =
+        [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::Pnm]
+            .map(|to| saved(&picture, to))
+            .to_vec();
     files.push(jpeg(&picture, |encoder| encoder.add_icc_profile(&profile).unwrap()));
     files.push(jpeg(&scene(6, 3100, 8), |encoder| encoder.set_progressive(true)));
     files.push(tiff_picture(scene(6, 4, 3).rgb(), [4, 3, 3, 2], &[&[274, 6]]));
+    files.extend([RADIANCE.to_vec(), red_dds(), heic_with_exif(b"pixi", 6)]);
     files.push(heif(b"heic", b"colr", b"nclx\0\x0C\0\x0D\0\x06\x80"));
     files
 }
@@ -271,6 +318,7 @@ proptest! {
             if inspect(&file).is_ok_and(|header| header.memory > 50_000_000) {
                 continue;
             }
+            Facts::read(&file);
             let source = Source { bytes: &file, decoded: Some(Decoded { width: 2, height: 1, rgba: &[200; 8] }) };
             if let Ok(prepared) = prepare(source) {
                 prop_assert!(read(prepared.working_copy.as_ref().unwrap_or(&file)) == prepared.picture);
@@ -305,4 +353,122 @@ fn a_tiff_with_the_lowest_bits_first_is_read() {
     page.encoder().write_tag(tiff::tags::Tag::FillOrder, 2u16).unwrap();
     page.write_data(&picture.rgb().iter().map(|byte| byte.reverse_bits()).collect::<Vec<_>>()).unwrap();
     assert_eq!(read(file.get_ref()), picture);
+}
+
+#[test]
+fn radiance_and_dds_files_are_read() {
+    assert_eq!(read(RADIANCE).pixels(), [[124; 3], [255; 3]]);
+    assert_eq!(read(&red_dds()).pixels(), [[255, 0, 0]; 16]);
+}
+
+#[test]
+fn a_heif_is_a_picture_by_any_brand_for_stills() {
+    for brands in [b"mif1\0\0\0\0mif1heix", b"msf1\0\0\0\0mif1hevc", b"heim\0\0\0\0heimmiaf"] {
+        assert_eq!(screen(&boxed(b"ftyp", brands), 1000), Ok(Format::Heic));
+    }
+}
+
+#[test]
+fn exif_turns_a_heic_only_if_its_container_does_not_and_a_cut_one_is_damaged() {
+    let prepared = |file: &[u8]| {
+        let decoded = Some(Decoded { width: 2, height: 1, rgba: &[0, 0, 0, 255, 9, 9, 9, 255] });
+        let prepared = prepare(Source { bytes: file, decoded }).unwrap();
+        assert_eq!([inspect(file).unwrap().width, prepared.picture.width()], [prepared.width; 2]);
+        (prepared.width, prepared.picture.pixel(0, 0)[0], prepared.damaged)
+    };
+    assert_eq!(prepared(&heic_with_exif(b"pixi", 6)), (1, 0, false));
+    assert_eq!(prepared(&heic_with_exif(b"pixi", 8)), (1, 9, false));
+    let turned_by_container = heic_with_exif(b"irot", 6);
+    assert_eq!(prepared(&turned_by_container), (2, 0, false));
+    assert_eq!(prepared(&turned_by_container[..turned_by_container.len() - 1]), (2, 0, true));
+}
+
+#[test]
+fn of_two_exif_blocks_the_first_counts() {
+    for (orientations, width) in [([6, 1], 16), ([1, 6], 24)] {
+        let file = jpeg(&scene(1, 24, 16), |encoder| {
+            orientations.iter().for_each(|&turn| encoder.add_exif_metadata(&tiff(&[], &[&[274, turn]])).unwrap());
+        });
+        assert_eq!([inspect(&file).unwrap().width, read(&file).width()], [width; 2]);
+    }
+}
+
+#[test]
+fn a_pngs_gamma_is_applied_unless_it_is_about_that_of_srgb() {
+    let shown = |gamma: u32| {
+        let file = Picture::from_fn(1, 1, |_, _| [51; 3]).to_png();
+        let chunk = [*b"gAMA", gamma.to_be_bytes()].concat();
+        let checksum = crc32fast::hash(&chunk).to_be_bytes();
+        read(&[&file[..33], &[0, 0, 0, 4], &chunk, &checksum, &file[33..]].concat()).pixel(0, 0)[1]
+    };
+    assert!(shown(100_000).abs_diff(124) <= 1, "a fifth of white's light");
+    assert_eq!([shown(45_455), shown(45_000), shown(0)], [51; 3]);
+}
+
+#[test]
+fn a_sensors_few_bits_in_a_16_bit_file_fill_the_range() {
+    let cases = [
+        ([0, 512, 1023], [0, 128, 255]),
+        ([0, 1024, 4095], [0, 64, 255]),
+        ([0, 1024, 65_535], [0, 4, 255]),
+        ([0, 257, 3 * 257], [0, 1, 3]),
+    ];
+    for (samples, expected) in cases {
+        let (mut as_png, mut as_tiff) = (Vec::new(), Cursor::new(Vec::new()));
+        let with_alpha: Vec<u8> =
+            samples.iter().flat_map(|&grey| [grey, u16::MAX]).flat_map(u16::to_ne_bytes).collect();
+        PngEncoder::new(&mut as_png).write_image(&with_alpha, 3, 1, ExtendedColorType::La16).unwrap();
+        let mut encoder = tiff::encoder::TiffEncoder::new(&mut as_tiff).unwrap();
+        encoder.write_image::<tiff::encoder::colortype::Gray16>(3, 1, &samples).unwrap();
+        assert!(Facts::read(&as_png).is_deep_png);
+        for file in [as_png, as_tiff.into_inner()] {
+            assert_eq!(read(&file).pixels(), expected.map(|grey| [grey; 3]));
+        }
+    }
+}
+
+#[test]
+fn white_parts_of_a_transparent_picture_show_in_its_thumbnail() {
+    for (side, ink, ground) in [(100, 255, 130..200), (800, 255, 130..200), (100, 0, 250..256)] {
+        let is_inside =
+            |index: u32| [index % side, index / side].iter().all(|place| place.abs_diff(side / 2) < side / 4);
+        let samples: Vec<u8> = (0..side * side).flat_map(|index| [ink, 255 * u8::from(is_inside(index))]).collect();
+        let mut file = Vec::new();
+        PngEncoder::new(&mut file).write_image(&samples, side, side, ExtendedColorType::La8).unwrap();
+        let prepared = prepare(file[..].into()).unwrap();
+        let thumbnail = read(&prepared.thumbnail.unwrap());
+        assert!(thumbnail.pixel(thumbnail.width() / 2, thumbnail.height() / 2)[0].abs_diff(ink) < 4);
+        assert!(ground.contains(&u32::from(thumbnail.pixel(4, 4)[0])));
+        assert_eq!(prepared.picture.pixel(4, 4), [255; 3], "descriptors still see it on white");
+    }
+}
+
+#[test]
+fn facts_come_from_the_exif_of_any_format() {
+    use exif::{Field, In, Tag, Value};
+    let exif = |time: &str| {
+        let text = |text: &str| Value::Ascii(vec![text.into()]);
+        let fields = [
+            (Tag::DateTimeOriginal, text(time)),
+            (Tag::Make, text("NIKON CORPORATION")),
+            (Tag::Model, text("NIKON D90  ")),
+            (Tag::ExposureTime, Value::Rational(vec![(10, 2500).into()])),
+            (Tag::FNumber, Value::Rational(vec![(28, 10).into()])),
+            (Tag::PhotographicSensitivity, Value::Short(vec![100])),
+        ]
+        .map(|(tag, value)| Field { tag, ifd_num: In::PRIMARY, value });
+        let (mut writer, mut data) = (exif::experimental::Writer::new(), Cursor::new(Vec::new()));
+        fields.iter().for_each(|field| writer.push_field(field));
+        writer.write(&mut data, false).unwrap();
+        data.into_inner()
+    };
+    for (time, taken) in [("2015:07:31 23:30:00", Some("2015-07-31T23:30:00")), ("0000:00:00 00:00:00", None)] {
+        for file in with_exif(&scene(1, 24, 16), &exif(time)).into_iter().chain([exif(time)]) {
+            let facts = Facts::read(&file);
+            assert_eq!(facts.taken.as_deref(), taken);
+            assert_eq!(facts.camera.as_deref(), Some("NIKON D90"));
+            assert_eq!(facts.exposure.as_deref(), Some("1/250 s, f/2.8, ISO 100"));
+        }
+    }
+    assert_eq!(Facts::read(b"no picture"), Facts { version: lookalike::facts::VERSION, ..Facts::default() });
 }

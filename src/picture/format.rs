@@ -4,7 +4,7 @@ use infer::MatcherType;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{MAX_FILE_BYTES, PictureError, tiff_directory};
+use super::{MAX_FILE_BYTES, PictureError, heif, tiff_directory};
 
 /// How much of a file's start [`screen`] can make use of.
 pub const HEAD_BYTES: usize = 64 * 1024;
@@ -29,9 +29,22 @@ pub enum Format {
     Avif,
     /// HEIC, which libheif decodes.
     Heic,
+    /// Targa.
+    Tga,
+    /// Radiance HDR, clipped at white.
+    Hdr,
+    /// DirectDraw Surface, compressed as DXT1, DXT3 or DXT5.
+    Dds,
+    /// Netpbm: PBM, PGM, PPM or PAM.
+    Pnm,
 }
 
 impl Format {
+    /// Whether its pixels come from an outside decoder.
+    pub(super) fn is_foreign(self) -> bool {
+        matches!(self, Self::Avif | Self::Heic)
+    }
+
     /// The media type.
     pub fn mime(self) -> &'static str {
         match self {
@@ -43,6 +56,10 @@ impl Format {
             Self::Tiff => "image/tiff",
             Self::Avif => "image/avif",
             Self::Heic => "image/heic",
+            Self::Tga => "image/x-tga",
+            Self::Hdr => "image/vnd.radiance",
+            Self::Dds => "image/vnd-ms.dds",
+            Self::Pnm => "image/x-portable-anymap",
         }
     }
 }
@@ -70,6 +87,9 @@ fn sniff(head: &[u8]) -> Result<Format, PictureError> {
     if tiff_directory::Directory::first(head).is_some() {
         return Ok(Format::Tiff);
     }
+    if let Some(outcome) = sniff_rare(head) {
+        return outcome;
+    }
     let kind = infer::get(&head[..head.len().min(HEAD_BYTES)]);
     match kind.map_or("", |kind| kind.extension()) {
         "webp" => Ok(Format::Webp),
@@ -77,7 +97,7 @@ fn sniff(head: &[u8]) -> Result<Format, PictureError> {
         // Text can start with "BM" too, but has no zeros where a bitmap states its header's length.
         "bmp" if head.get(16..18) == Some(&[0, 0]) => Ok(Format::Bmp),
         "avif" => Ok(Format::Avif),
-        "heif" => Ok(Format::Heic),
+        _ if heif::has_brand(head) => Ok(Format::Heic),
         "jxl" => Err(PictureError::Unsupported("JPEG XL")),
         "jp2" => Err(PictureError::Unsupported("JPEG 2000")),
         "jxr" => Err(PictureError::Unsupported("JPEG XR")),
@@ -85,9 +105,45 @@ fn sniff(head: &[u8]) -> Result<Format, PictureError> {
         "ico" => Err(PictureError::Unsupported("Windows icon")),
         _ if is_video(head, kind.map(|kind| kind.matcher_type())) => Err(PictureError::Video),
         _ if is_svg(head) => Err(PictureError::Unsupported("SVG")),
-        _ if matches!(head, [b'P', b'1'..=b'7', b'\n' | b'\r', ..]) => Err(PictureError::Unsupported("Netpbm")),
         _ => Err(PictureError::NotAPicture),
     }
+}
+
+/// The formats that `infer` does not know.
+fn sniff_rare(head: &[u8]) -> Option<Result<Format, PictureError>> {
+    Some(match head {
+        [b'D', b'D', b'S', b' ', 124, 0, ..] => Ok(Format::Dds),
+        _ if head.starts_with(b"#?RADIANCE") || head.starts_with(b"#?RGBE") => Ok(Format::Hdr),
+        _ if is_netpbm(head) => Ok(Format::Pnm),
+        _ if is_targa(head) => Ok(Format::Tga),
+        [0x76, 0x2F, 0x31, 0x01, ..] => Err(PictureError::Unsupported("OpenEXR")),
+        [0xFF, 0x4F, 0xFF, 0x51, ..] => Err(PictureError::Unsupported("JPEG 2000")),
+        [0x0A, 0 | 2..=5, 0 | 1, 1 | 2 | 4 | 8, ..] => Err(PictureError::Unsupported("PCX")),
+        [b'q', b'o', b'i', b'f', 0, 0, ..] => Err(PictureError::Unsupported("QOI")),
+        _ => return None,
+    })
+}
+
+/// Text can start with "P1" too, but does not go on with a size, a comment or one of PAM's fields.
+fn is_netpbm(head: &[u8]) -> bool {
+    let [b'P', kind @ b'1'..=b'7', gap, rest @ ..] = head else { return false };
+    let opens_header =
+        |next: &u8| *next == b'#' || if *kind == b'7' { next.is_ascii_uppercase() } else { next.is_ascii_digit() };
+    gap.is_ascii_whitespace() && rest.trim_ascii_start().first().is_some_and(opens_header)
+}
+
+/// Targa has no signature, but few values make sense in most fields of its header.
+fn is_targa(head: &[u8]) -> bool {
+    let Some(&[_, has_palette, kind, .., entry_bits, _, _, _, _, w0, w1, h0, h1, bits, flags]) =
+        head.first_chunk::<18>()
+    else {
+        return false;
+    };
+    let is_consistent = matches!(
+        (has_palette, kind, entry_bits, bits),
+        (1, 1 | 9, 15 | 16 | 24 | 32, 8 | 16) | (0, 2 | 10, 0 | 24 | 32, 15 | 16 | 24 | 32) | (0, 3 | 11, 0, 8 | 16)
+    );
+    is_consistent && w0 | w1 != 0 && h0 | h1 != 0 && flags < 64 && flags & 15 <= 8
 }
 
 fn has_at(head: &[u8], offset: usize, signature: &[u8]) -> bool {
@@ -121,7 +177,16 @@ fn is_video(head: &[u8], kind: Option<MatcherType>) -> bool {
     }
 }
 
+/// Whether the first element is `svg`, after any declarations and comments. A web page with a drawing in it is not.
 fn is_svg(head: &[u8]) -> bool {
-    let text = head.trim_ascii_start();
-    text.starts_with(b"<svg") || text.starts_with(b"<?xml") && memchr::memmem::find(text, b"<svg").is_some()
+    let mut text = head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head).trim_ascii_start();
+    loop {
+        let end: &[u8] = match text {
+            [b'<', b'!', b'-', b'-', ..] => b"-->",
+            [b'<', b'?' | b'!', ..] | [b']', ..] => b">",
+            _ => return text.starts_with(b"<svg"),
+        };
+        let Some(at) = memchr::memmem::find(text, end) else { return false };
+        text = text[at + end.len()..].trim_ascii_start();
+    }
 }

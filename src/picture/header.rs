@@ -45,13 +45,13 @@ pub fn inspect(bytes: &[u8]) -> Result<Header, PictureError> {
 }
 
 /// Like [`inspect`], for a decoding that must leave a longer side of `least_side`.
-pub(super) fn inspect_for(bytes: &[u8], least_side: u32) -> Result<Header, PictureError> {
+pub fn inspect_for(bytes: &[u8], least_side: u32) -> Result<Header, PictureError> {
     let format = screen(bytes, bytes.len() as u64)?;
     let outline = match format {
         Format::Jpeg => jpeg::outline(bytes, least_side),
         Format::Tiff => tiff::outline(bytes),
-        Format::Avif | Format::Heic => heif::outline(bytes),
-        Format::Png | Format::Webp | Format::Gif | Format::Bmp => plain::outline(bytes, format),
+        Format::Avif | Format::Heic => heif::outline(bytes, format),
+        _ => plain::outline(bytes, format),
     }?;
     let (width, height) = upright_size(outline.width, outline.height, outline.orientation);
     let pixels = u64::from(width) * u64::from(height);
@@ -76,7 +76,7 @@ pub(super) fn inspect_for(bytes: &[u8], least_side: u32) -> Result<Header, Pictu
     })
 }
 
-fn upright_size(width: u32, height: u32, orientation: Orientation) -> (u32, u32) {
+pub(super) fn upright_size(width: u32, height: u32, orientation: Orientation) -> (u32, u32) {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
     match orientation {
         Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => (height, width),

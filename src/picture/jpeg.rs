@@ -5,10 +5,10 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::colour::{Channels, Profile};
-use super::header::Outline;
-use super::jpeg_segments::{Segments, has_ordinary_frame};
+use super::header::{Outline, upright_size};
+use super::jpeg_segments::{Segments, exif, has_ordinary_frame};
 use super::raster::Raster;
-use super::{MAX_SIDE, PictureError};
+use super::{Coding, MAX_SIDE, PictureError, Steps};
 
 /// A decoder that has read the header.
 struct Jpeg<'a> {
@@ -29,8 +29,22 @@ impl<'a> Jpeg<'a> {
         Ok(Self { decoder, width: width as u32, height: height as u32, space })
     }
 
-    fn orientation(&self) -> Orientation {
-        self.decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif)).unwrap_or(Orientation::NoTransforms)
+    /// The steps of the coefficients, turned as the picture will be.
+    fn steps(&mut self, orientation: Orientation) -> Option<Steps> {
+        use Orientation::{FlipHorizontal, FlipVertical, Rotate90, Rotate180, Rotate270, Rotate270FlipH};
+        let tables = self.decoder.raw_output().quantization_tables()?;
+        let [luma, chroma] = [tables.first()?, tables.last()?].map(|table| {
+            std::array::from_fn(|index| {
+                let (column, row) = upright_size(index as u32 % 8, index as u32 / 8, orientation);
+                f32::from(table.values[(row * 8 + column) as usize].max(1))
+            })
+        });
+        // The partial blocks are at the stored picture's right and bottom, which turning may bring to the left or the top.
+        let (width, height) = upright_size(self.width, self.height, orientation);
+        let starts_right = matches!(orientation, FlipHorizontal | Rotate90 | Rotate180 | Rotate270FlipH);
+        let starts_below = matches!(orientation, FlipVertical | Rotate180 | Rotate270 | Rotate270FlipH);
+        let origin = [u32::from(starts_right) * (width % 8), u32::from(starts_below) * (height % 8)];
+        matches!(self.space, ColorSpace::Luma | ColorSpace::YCbCr).then_some(Steps { luma, chroma, origin })
     }
 
     fn channels(&self) -> Channels {
@@ -74,9 +88,13 @@ impl<'a> Jpeg<'a> {
     }
 }
 
+fn orientation(bytes: &[u8]) -> Orientation {
+    exif(bytes).and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms)
+}
+
 pub(super) fn outline(bytes: &[u8], least_side: u32) -> Result<Outline, PictureError> {
     let mut jpeg = Jpeg::open(bytes)?;
-    let (width, height, orientation) = (jpeg.width, jpeg.height, jpeg.orientation());
+    let (width, height, orientation) = (jpeg.width, jpeg.height, orientation(bytes));
     let channels = f64::from(jpeg.channels() as u8);
     let output = match jpeg.scale(least_side) {
         // Reduced planes are kept as 16-bit samples before they are packed.
@@ -94,9 +112,10 @@ pub(super) fn outline(bytes: &[u8], least_side: u32) -> Result<Outline, PictureE
 }
 
 pub(super) fn read(bytes: &[u8], least_side: u32) -> Result<Raster, PictureError> {
-    let jpeg = Jpeg::open(bytes)?;
+    let mut jpeg = Jpeg::open(bytes)?;
     let info = jpeg.decoder.info().ok_or(PictureError::Damaged)?;
-    let (scale, orientation) = (jpeg.scale(least_side), jpeg.orientation());
+    let (scale, orientation) = (jpeg.scale(least_side), orientation(bytes));
+    let coding = jpeg.steps(orientation).map_or(Coding::Lossy, |steps| Coding::Rounded(steps.into()));
     let profile = jpeg.decoder.icc_profile().map(Profile::Icc);
     let is_ordinary_jpeg = has_ordinary_frame(bytes) && matches!(jpeg.space, ColorSpace::Luma | ColorSpace::YCbCr);
 
@@ -113,5 +132,5 @@ pub(super) fn read(bytes: &[u8], least_side: u32) -> Result<Raster, PictureError
     };
     let damaged = sound.is_none();
     let raster = sound.or_else(|| attempt(bytes, false)).ok_or(PictureError::Damaged)?;
-    Ok(Raster { profile, orientation, damaged, is_ordinary_jpeg, ..raster })
+    Ok(Raster { profile, orientation, coding, damaged, is_ordinary_jpeg, ..raster })
 }

@@ -4,6 +4,12 @@ const START_OF_IMAGE: u8 = 0xD8;
 const END_OF_IMAGE: u8 = 0xD9;
 const START_OF_SCAN: u8 = 0xDA;
 const QUANTISATION_TABLES: u8 = 0xDB;
+const EXIF_OR_XMP: u8 = 0xE1;
+const IPTC: u8 = 0xED;
+const COMMENT: u8 = 0xFE;
+
+/// What EXIF data starts with in a JPEG.
+pub(super) const EXIF_PREFIX: &[u8] = b"Exif\0\0";
 
 /// A marker with its parameters and, for a scan, the coded data after them.
 #[derive(Clone, Copy)]
@@ -23,6 +29,10 @@ struct Scan<'a> {
 }
 
 impl<'a> Segment<'a> {
+    fn content(self) -> &'a [u8] {
+        self.bytes.get(4..).unwrap_or_default()
+    }
+
     fn scan(self) -> Option<Scan<'a>> {
         let (&count, rest) = self.bytes.get(4..).filter(|_| self.marker == START_OF_SCAN)?.split_first()?;
         let (components, rest) = rest.split_at_checked(2 * usize::from(count))?;
@@ -37,13 +47,20 @@ pub(super) struct Segments<'a> {
     segments: Vec<Segment<'a>>,
     /// Whether the end marker was reached.
     pub has_end: bool,
+    /// What follows the end marker, such as a gain map or a motion photo's video.
+    pub trailer: &'a [u8],
 }
 
 impl<'a> Segments<'a> {
     pub fn new(file: &'a [u8]) -> Self {
         let mut rest = file;
         let segments = std::iter::from_fn(|| take_segment(&mut rest)).collect();
-        Self { segments, has_end: rest.get(1) == Some(&END_OF_IMAGE) }
+        Self { segments, has_end: rest.get(1) == Some(&END_OF_IMAGE), trailer: rest.get(2..).unwrap_or_default() }
+    }
+
+    /// The comments, and the blocks of IPTC captions and keywords.
+    pub fn notes(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.segments.iter().filter(|segment| matches!(segment.marker, IPTC | COMMENT)).map(|segment| segment.content())
     }
 
     /// A well-formed file of all the segments, on which a strict decoder fails if the last scan was cut short.
@@ -98,9 +115,23 @@ fn clear_detail_steps(mut tables: &mut [u8]) {
 }
 
 /// Whether the frame is sequential or progressive with Huffman codes, which is all that browsers decode.
-pub(super) fn has_ordinary_frame(mut file: &[u8]) -> bool {
-    let markers = std::iter::from_fn(|| take_segment(&mut file)).map(|segment| segment.marker);
-    markers.take_while(|&marker| marker != START_OF_SCAN).any(|marker| matches!(marker, 0xC0..=0xC2))
+pub(super) fn has_ordinary_frame(file: &[u8]) -> bool {
+    header(file).any(|segment| matches!(segment.marker, 0xC0..=0xC2))
+}
+
+/// The EXIF data. Of several blocks the first counts, as in browsers.
+pub(super) fn exif(file: &[u8]) -> Option<&[u8]> {
+    header(file)
+        .filter(|segment| segment.marker == EXIF_OR_XMP)
+        .find_map(|segment| segment.content().strip_prefix(EXIF_PREFIX))
+}
+
+/// The segments before the first scan, whose data is not looked at.
+fn header(mut file: &[u8]) -> impl Iterator<Item = Segment<'_>> {
+    std::iter::from_fn(move || {
+        file = from_next_marker(file);
+        if file.get(1) == Some(&START_OF_SCAN) { None } else { take_segment(&mut file) }
+    })
 }
 
 /// Takes the next segment from the front, or stops at the end marker.

@@ -1,6 +1,8 @@
 //! What an import makes of a file: its working copy and its thumbnail.
 
+use super::header::upright_size;
 use super::raster::Raster;
+use super::transparency::{hides_white_parts, on_chequers};
 use super::{Format, Picture, PictureError, Source, decode, inspect};
 
 /// An original whose longer side is under this is its own working copy.
@@ -39,41 +41,46 @@ pub struct Prepared {
     pub picture: Picture,
 }
 
+/// Whether [`prepare`] leaves such a file as it is, so that its bytes are stored even where originals are not.
+pub fn is_own_working_copy(format: Format, width: u32, height: u32) -> bool {
+    width.max(height) < SMALL_SIDE && !format.is_foreign()
+}
+
 /// Decodes a file as cheaply as its working copy allows.
 pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
     let header = inspect(source.bytes)?;
     let format = header.format;
-    let outside_decoded = source.decoded.filter(|_| matches!(format, Format::Avif | Format::Heic));
+    let is_foreign = format.is_foreign();
+    let is_large = header.width.max(header.height) >= SMALL_SIDE;
+    let raster = source.read(format, if is_large { LEAST_DECODED_SIDE } else { u32::MAX })?;
     // An outside decoder may crop what the header states.
-    let (width, height) = outside_decoded.map_or((header.width, header.height), |pixels| (pixels.width, pixels.height));
+    let (width, height) = if is_foreign {
+        upright_size(raster.width, raster.height, raster.orientation)
+    } else {
+        (header.width, header.height)
+    };
+    let Raster { damaged, has_more_frames, .. } = raster;
+    let alpha = raster.alpha_within(THUMBNAIL_SIDE);
 
-    if width.max(height) >= SMALL_SIDE {
-        let raster = source.read(format, LEAST_DECODED_SIDE)?;
-        let Raster { damaged, has_more_frames, .. } = raster;
+    let (working_copy, picture, has_thumbnail) = if width.max(height) >= SMALL_SIDE {
         let file = raster.into_picture(WORKING_SIDE).to_jpeg(WORKING_QUALITY);
         // Descriptors made now and descriptors made later from the stored file must agree.
         let picture = decode(file.as_slice().into())?;
-        return Ok(Prepared {
-            format,
-            width,
-            height,
-            damaged,
-            has_more_frames,
-            working_copy: Some(file),
-            thumbnail: None,
-            picture,
-        });
-    }
-
-    let raster = source.read(format, u32::MAX)?;
-    let Raster { damaged, has_more_frames, .. } = raster;
-    let is_own_thumbnail = raster.is_ordinary_jpeg
-        && raster.needs_no_correction()
-        && width.max(height) <= WORKING_SIDE
-        && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
-    let picture = raster.into_picture(u32::MAX);
-    let working_copy = outside_decoded.map(|_| picture.to_png());
+        (Some(file), picture, false)
+    } else {
+        let is_own_thumbnail = raster.is_ordinary_jpeg
+            && raster.needs_no_correction()
+            && width.max(height) <= WORKING_SIDE
+            && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
+        let picture = raster.into_picture(u32::MAX);
+        (is_foreign.then(|| picture.to_png()), picture, !is_own_thumbnail)
+    };
+    let chequered = alpha.and_then(|alpha| {
+        let small = picture.stretched(alpha.width(), alpha.height());
+        hides_white_parts(&small, &alpha).then(|| on_chequers(&small, &alpha))
+    });
     let quality = if width.max(height) <= TINY_SIDE { TINY_QUALITY } else { THUMBNAIL_QUALITY };
-    let thumbnail = (!is_own_thumbnail).then(|| picture.shrunk(THUMBNAIL_SIDE).to_jpeg(quality));
+    let thumbnail = chequered.or_else(|| has_thumbnail.then(|| picture.shrunk(THUMBNAIL_SIDE)));
+    let thumbnail = thumbnail.map(|thumbnail| thumbnail.to_jpeg(quality));
     Ok(Prepared { format, width, height, damaged, has_more_frames, working_copy, thumbnail, picture })
 }

@@ -2,11 +2,11 @@
 
 use fast_image_resize::pixels::{U8, U8x3, U8x4};
 use image::metadata::Orientation;
-use image::{DynamicImage, RgbImage};
+use image::{DynamicImage, GrayImage, RgbImage};
 
-use super::Picture;
 use super::colour::{Channels, Conversion, Profile};
 use super::pixels::{WHOLE, resample, size_within};
+use super::{Coding, Picture};
 
 /// Opaque 8-bit samples in the file's own colour space and orientation.
 pub(super) struct Raster {
@@ -14,10 +14,15 @@ pub(super) struct Raster {
     pub height: u32,
     pub channels: Channels,
     pub samples: Vec<u8>,
+    /// How opaque each pixel was before it was laid on white. `None` if all were.
+    pub alpha: Option<Vec<u8>>,
     /// The part that is the picture: the last column and row of a reduced JPEG reach past its edge.
     pub part: [f32; 4],
     pub profile: Option<Profile>,
     pub orientation: Orientation,
+    pub coding: Coding,
+    /// Whether the file has more than 8 bits a sample.
+    pub is_deep: bool,
     pub damaged: bool,
     /// Whether the file has more frames or pages than this one.
     pub has_more_frames: bool,
@@ -34,9 +39,12 @@ impl Raster {
             height,
             channels,
             samples,
+            alpha: None,
             part: WHOLE,
             profile: None,
             orientation,
+            coding: Coding::Exact,
+            is_deep: false,
             damaged: false,
             has_more_frames: false,
             is_ordinary_jpeg: false,
@@ -48,6 +56,16 @@ impl Raster {
         !self.damaged
             && self.orientation == Orientation::NoTransforms
             && Conversion::new(self.channels, self.profile.as_ref()).ignores_profile()
+    }
+
+    /// The alpha, upright and with its longer side at most `longest`.
+    pub fn alpha_within(&self, longest: u32) -> Option<GrayImage> {
+        let from = (self.width, self.height);
+        let (width, height) = size_within(from, longest);
+        let alpha = resample::<U8>(self.alpha.as_ref()?, from, self.part, (width, height));
+        let mut image = DynamicImage::from(GrayImage::from_raw(width, height, alpha).expect("sizes agree"));
+        image.apply_orientation(self.orientation);
+        Some(image.into_luma8())
     }
 
     /// The picture with its longer side at most `longest`. Shrinking comes first, to leave the rest few pixels.
@@ -65,29 +83,4 @@ impl Raster {
         image.apply_orientation(self.orientation);
         Picture::new(image.width(), image.height(), image.into_bytes())
     }
-}
-
-/// A sample with straight `alpha`, laid on white.
-pub(super) fn on_white(sample: u8, alpha: u8) -> u8 {
-    255 - ((u16::from(255 - sample) * u16::from(alpha) + 127) / 255) as u8
-}
-
-/// Lays pixels of `N` samples, the last of them straight alpha, on white. The result reuses their memory.
-pub(super) fn flatten<const N: usize>(mut samples: Vec<u8>) -> Vec<u8> {
-    let count = samples.len() / N;
-    for index in 0..count {
-        let mut pixel = samples.as_chunks::<N>().0[index];
-        let alpha = pixel[N - 1];
-        if alpha != 255 {
-            pixel = pixel.map(|sample| on_white(sample, alpha));
-        }
-        samples[index * (N - 1)..][..N - 1].copy_from_slice(&pixel[..N - 1]);
-    }
-    samples.truncate(count * (N - 1));
-    samples
-}
-
-/// The nearest 8-bit sample to a 16-bit one.
-pub(super) fn narrow(sample: u16) -> u8 {
-    ((u32::from(sample) + 128) / 257) as u8
 }

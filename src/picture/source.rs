@@ -37,7 +37,7 @@ impl Source<'_> {
             Format::Jpeg => jpeg::read(self.bytes, least_side),
             Format::Tiff => tiff::read(self.bytes),
             Format::Avif | Format::Heic => heif::read(self, format),
-            Format::Png | Format::Webp | Format::Gif | Format::Bmp => plain::read(self.bytes, format),
+            _ => plain::read(self.bytes, format),
         }
     }
 }

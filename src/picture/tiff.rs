@@ -7,11 +7,13 @@ use tiff::decoder::{BufferLayoutPreference, ChunkType, Decoder, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{ColorType, TiffError, TiffUnsupportedError};
 
-use super::PictureError;
 use super::colour::{Channels, Profile};
+use super::depth::White;
 use super::header::Outline;
-use super::raster::{Raster, narrow, on_white};
+use super::raster::Raster;
 use super::tiff_directory::{Directory, PHOTOMETRIC};
+use super::transparency::{alpha_of, on_white};
+use super::{Coding, PictureError};
 
 const PALETTE: usize = 3;
 
@@ -99,7 +101,7 @@ impl<'a> Tiff<'a> {
     fn palette(&mut self) -> Result<Vec<[u8; 3]>, PictureError> {
         let map = self.decoder.get_tag_u16_vec(Tag::ColorMap)?;
         let count = Some(map.len() / 3).filter(|&count| count > 0).ok_or(PictureError::Damaged)?;
-        let colour = |index: usize| [0, 1, 2].map(|channel| narrow(map[channel * count + index]));
+        let colour = |index: usize| [0, 1, 2].map(|channel| White::FULL.narrow(map[channel * count + index]));
         Ok((0..256).map(|value| colour((value * (count - 1) + 127) / 255)).collect())
     }
 }
@@ -110,21 +112,38 @@ struct Samples {
     layout: BufferLayoutPreference,
     bits: usize,
     per_pixel: usize,
+    /// The channels that are colours, and not alpha.
+    colours: usize,
+    /// What is white in those, if they have 16 bits.
+    white: White,
 }
 
 impl Samples {
-    /// One sample, scaled to 8 bits.
-    fn get(&self, x: usize, y: usize, channel: usize) -> u8 {
+    /// The bytes from one sample on, and the bit of the first at which it starts.
+    fn locate(&self, x: usize, y: usize, channel: usize) -> (&[u8], usize) {
         let [row_stride, plane_stride] =
             [self.layout.row_stride, self.layout.plane_stride].map(|s| s.map_or(0, usize::from));
         let (plane, index) = if self.layout.planes > 1 { (channel, x) } else { (0, x * self.per_pixel + channel) };
         let bit = index * self.bits;
-        let bytes = self.bytes.get(plane * plane_stride + y * row_stride + bit / 8..).unwrap_or_default();
+        (self.bytes.get(plane * plane_stride + y * row_stride + bit / 8..).unwrap_or_default(), bit % 8)
+    }
+
+    /// The white that 16-bit colours suggest.
+    fn find_white(&self, width: usize, height: usize) -> White {
+        let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let colours = pixels.flat_map(|(x, y)| (0..self.colours).map(move |channel| self.locate(x, y, channel).0));
+        White::of(colours.filter_map(|bytes| bytes.first_chunk().copied().map(u16::from_ne_bytes)))
+    }
+
+    /// One sample, scaled to 8 bits.
+    fn get(&self, x: usize, y: usize, channel: usize) -> u8 {
+        let (bytes, bit) = self.locate(x, y, channel);
+        let white = if channel < self.colours { self.white } else { White::FULL };
         match (self.bits, bytes) {
             (8, &[byte, ..]) => byte,
-            (16, &[a, b, ..]) => narrow(u16::from_ne_bytes([a, b])),
+            (16, &[a, b, ..]) => white.narrow(u16::from_ne_bytes([a, b])),
             (32, &[a, b, c, d, ..]) => (f32::from_ne_bytes([a, b, c, d]) * 255.0).round() as u8,
-            (1 | 2 | 4, &[byte, ..]) => (byte << (bit % 8) >> (8 - self.bits)) * (255 / ((1 << self.bits) - 1)),
+            (1 | 2 | 4, &[byte, ..]) => (byte << bit >> (8 - self.bits)) * (255 / ((1 << self.bits) - 1)),
             _ => 0,
         }
     }
@@ -134,13 +153,15 @@ pub(super) fn outline(bytes: &[u8]) -> Result<Outline, PictureError> {
     let tiff = Tiff::open(bytes)?;
     let stored = f64::from(tiff.colour.bit_depth()) * f64::from(tiff.colour.num_samples()) / 8.0;
     let channels = if tiff.has_palette { Channels::Rgb } else { tiff.channels()? };
-    let bytes_per_pixel = stored + f64::from(channels as u8);
+    let alpha = if tiff.colour.num_samples() > channels as u16 { 2.0 } else { 0.0 };
+    let bytes_per_pixel = stored + f64::from(channels as u8) + alpha;
     Ok(Outline { width: tiff.width, height: tiff.height, orientation: tiff.orientation, bytes_per_pixel })
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
     const PREMULTIPLIED: u16 = 1;
     const LOWEST_BIT_FIRST: u16 = 2;
+    const JPEG_COMPRESSION: u16 = 7;
     let mut tiff = Tiff::open(bytes)?;
     let (stored, layout) = (tiff.channels()?, tiff.decoder.image_buffer_layout()?);
     let (bits, per_pixel) = (usize::from(tiff.colour.bit_depth()), usize::from(tiff.colour.num_samples()));
@@ -151,16 +172,29 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
         // The `tiff` crate panics on these.
         return Err(PictureError::Unsupported("TIFF in tiled planes"));
     }
-    let mut samples = Samples { bytes: vec![0; layout.complete_len], layout, bits, per_pixel };
+    let mut samples = Samples {
+        bytes: vec![0; layout.complete_len],
+        layout,
+        bits,
+        per_pixel,
+        colours: stored as usize,
+        white: White::FULL,
+    };
     tiff.decoder.inner().is_reversed = tiff.decoder.get_tag_unsigned(Tag::FillOrder).ok() == Some(LOWEST_BIT_FIRST);
     tiff.decoder.read_image_bytes(&mut samples.bytes)?;
     tiff.decoder.inner().is_reversed = false;
 
+    let profile = tiff.decoder.get_tag_u8_vec(Tag::IccProfile).ok().map(Profile::Icc);
+    // A profile vouches for how dark the samples are, and little ink is no fault.
+    if bits == 16 && profile.is_none() && stored != Channels::Cmyk && !tiff.has_palette {
+        samples.white = samples.find_white(tiff.width as usize, tiff.height as usize);
+    }
     let palette = if tiff.has_palette { Some(tiff.palette()?) } else { None };
     let extra = tiff.decoder.get_tag_u16_vec(Tag::ExtraSamples).ok().and_then(|kinds| kinds.first().copied());
     let has_alpha = per_pixel > stored as usize && extra != Some(0);
     let channels = if tiff.has_palette { Channels::Rgb } else { stored };
     let mut flat = Vec::with_capacity(tiff.width as usize * tiff.height as usize * channels as usize);
+    let mut alphas = Vec::new();
     for y in 0..tiff.height as usize {
         for x in 0..tiff.width as usize {
             let mut pixel = [0; 4];
@@ -173,6 +207,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
             }
             if has_alpha {
                 let alpha = samples.get(x, y, stored as usize);
+                alphas.push(alpha);
                 pixel = match (channels, extra == Some(PREMULTIPLIED)) {
                     (Channels::Cmyk, true) => pixel,
                     (Channels::Cmyk, false) => inks_on_white(pixel, alpha),
@@ -183,9 +218,19 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
             flat.extend_from_slice(&pixel[..channels as usize]);
         }
     }
-    let profile = tiff.decoder.get_tag_u8_vec(Tag::IccProfile).ok().map(Profile::Icc);
     let (orientation, has_more_frames) = (tiff.orientation, tiff.decoder.more_images());
-    Ok(Raster { profile, orientation, has_more_frames, ..Raster::new(tiff.width, tiff.height, channels, flat) })
+    let is_lossy = tiff.has_palette || tiff.decoder.get_tag_unsigned(Tag::Compression).ok() == Some(JPEG_COMPRESSION);
+    let coding = if is_lossy { Coding::Lossy } else { Coding::Exact };
+    let raster = Raster::new(tiff.width, tiff.height, channels, flat);
+    Ok(Raster {
+        alpha: alpha_of::<1>(&alphas),
+        profile,
+        orientation,
+        coding,
+        is_deep: bits > 8,
+        has_more_frames,
+        ..raster
+    })
 }
 
 /// RGB from full-range YCbCr, which is what JPEG compression leaves in a TIFF.

@@ -153,8 +153,6 @@ test("camera photos import whole, and every format is read, shown, and like the 
     const apart = (a, b) => a.reduce((sum, level, place) => sum + Math.abs(level - b[place]), 0) / (16 * 16 * 3);
     const differences = [];
     for (const { id, path, width } of await collection.images()) {
-      // Browsers apply a PNG's gamma, and Lookalike does not. The native tests hold these against ImageMagick.
-      if ((await (await collection.original(id)).slice(0, 200).text()).includes("gAMA")) continue;
       const thumbnail = await reduced(await collection.thumbnail(id));
       const own = await reduced(await collection.original(id)).catch(() => undefined);
       differences.push({
@@ -166,7 +164,7 @@ test("camera photos import whole, and every format is read, shown, and like the 
     }
     return differences;
   });
-  expect(differences.filter(({ browser }) => browser !== undefined).length).toBeGreaterThan(60);
+  expect(differences.filter(({ browser }) => browser !== undefined).length).toBeGreaterThan(200);
   expect(differences.filter(({ view, browser }) => view > 8 || browser > 8)).toEqual([]);
 });
 
