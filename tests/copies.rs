@@ -1,4 +1,4 @@
-//! Edited copies among look-alikes. The check on real photos runs when `LOOKALIKE_DATA` names the data folder.
+//! Edited copies among look-alikes. The check on real photos needs `LOOKALIKE_DATA` to name the data folder.
 #![cfg(not(target_arch = "wasm32"))]
 
 use std::path::PathBuf;
@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use image::imageops::FilterType;
 use image::metadata::Orientation;
 use image::{DynamicImage, RgbImage};
-use lookalike::copies::{Candidate, candidates, is_copy, signature};
-use lookalike::picture::{Picture, decode, prepare};
+use lookalike::copies::{Alignment, Candidate, Difference, Relation, candidates, compare, credible, signature, verify};
+use lookalike::picture::{Original, Picture, decode, prepare};
 use lookalike::random::{Random, seeded};
 use lookalike::sample::{self, scene};
 use rand::Rng;
@@ -94,12 +94,21 @@ fn candidates_among(pictures: &[Picture], hints: &[[u32; 2]]) -> Vec<Candidate> 
     candidates(&pictures.iter().flat_map(signature).collect::<Vec<_>>(), hints)
 }
 
+/// What the checks of the working copies and, where that is left open, of the originals say of two PNG files.
+fn relation(first: &Picture, second: &Picture, alignment: &Alignment) -> Relation {
+    let original = |picture: &Picture| Original::read(picture.to_png()[..].into()).unwrap();
+    match verify(first, second, alignment) {
+        Relation::Versions(Difference::Unchecked) => compare(&original(first), &original(second)),
+        settled => settled,
+    }
+}
+
 /// For each picture, the number of its group of copies.
 fn groups(pictures: &[Picture]) -> Vec<usize> {
     let mut groups: Vec<usize> = (0..pictures.len()).collect();
     for Candidate { first, second, alignment } in candidates_among(pictures, &[]) {
         let (kept, merged) = (groups[first as usize], groups[second as usize]);
-        if is_copy(&pictures[first as usize], &pictures[second as usize], &alignment) {
+        if relation(&pictures[first as usize], &pictures[second as usize], &alignment) != Relation::Different {
             groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
         }
     }
@@ -194,8 +203,19 @@ fn tiny_and_thin_pictures_and_tiny_collections_work() {
 }
 
 #[test]
+fn underexposed_pictures_are_similar_only_if_they_fit_on_each_other() {
+    let dimmed = |picture: Picture| Picture::from_fn(200, 150, |x, y| picture.pixel(x, y).map(|sample| sample / 12));
+    let next_shot = scene(0, 204, 153).cropped([0.01, 0.01, 0.99, 0.99]);
+    let dark = [scene(0, 200, 150), next_shot, scene(1, 200, 150), scene(2, 200, 150)].map(dimmed);
+    let signatures: Vec<u8> =
+        dark.iter().chain(&[3, 4].map(|seed| scene(seed, 200, 150))).flat_map(signature).collect();
+    assert_eq!(credible(&signatures, &[[0, 1], [0, 2], [2, 3], [3, 4], [4, 5]]), [[0, 1], [4, 5]]);
+}
+
+#[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn copies_of_real_photos_are_found_and_other_views_are_not() {
-    let Some(data) = std::env::var_os("LOOKALIKE_DATA").map(PathBuf::from) else { return };
+    let data = PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the data folder"));
     let load = |folder: &str| -> Vec<Picture> {
         let mut paths: Vec<PathBuf> =
             data.join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

@@ -5,7 +5,7 @@ use crate::collection::content_hash;
 use crate::methods::codebook;
 use crate::methods::psnr::Psnr;
 use crate::picture::{self, Decoded, Format, Picture, Source};
-use crate::{copies, lessons, methods, sample};
+use crate::{lessons, methods, sample};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -157,16 +157,6 @@ impl Pixels {
         #[wasm_bindgen(unchecked_param_type = "number")] size: JsValue,
     ) -> Outcome<JsValue> {
         to_js(&lessons::compare(&self.0, &hit.0, from_js(size)?))
-    }
-
-    /// Whether `other`, so aligned, is a copy of it.
-    #[wasm_bindgen(js_name = isCopy)]
-    pub fn is_copy(
-        &self,
-        other: &Pixels,
-        #[wasm_bindgen(unchecked_param_type = "Alignment")] alignment: JsValue,
-    ) -> Outcome<bool> {
-        Ok(copies::is_copy(&self.0, &other.0, &from_js(alignment)?))
     }
 }
 

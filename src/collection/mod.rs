@@ -2,7 +2,6 @@
 
 mod category_search;
 mod clusters;
-pub mod deletion;
 pub mod duplicates;
 mod index;
 pub mod labelling;

@@ -91,6 +91,9 @@ pub struct Record {
     /// Records that share one of these numbers are "not duplicates".
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismissals: Vec<u32>,
+    /// The dismissal that set aside a verdict of [`Verdict::Discard`], which comes back if that is undone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spared_by: Option<u32>,
     /// When it was removed. It can be brought back until it is purged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub removed: Option<f64>,
@@ -118,6 +121,8 @@ pub enum Edit {
     },
     /// Marks it as no duplicate of the others that get the same number.
     Dismiss { number: u32 },
+    /// Undoes one dismissal, and nothing else.
+    Undismiss { number: u32 },
     /// Forgets every "not a duplicate".
     Reconsider,
     /// Notes that its file is gone or, without an absence, that it is there.
@@ -160,6 +165,7 @@ impl Record {
             label: None,
             verdict: None,
             dismissals: Vec::new(),
+            spared_by: None,
             removed: None,
         }
     }
@@ -188,17 +194,30 @@ impl Record {
     pub(super) fn apply(&mut self, edit: &Edit) {
         match edit {
             Edit::Label { label } => self.label = label.as_deref().map(|label| label.trim().to_owned()),
-            Edit::Judge { verdict } => self.verdict = *verdict,
+            Edit::Judge { verdict } => (self.verdict, self.spared_by) = (*verdict, None),
             Edit::Dismiss { number } => {
                 self.dismissals.push(*number);
-                self.verdict = None;
+                if self.verdict == Some(Verdict::Discard) {
+                    (self.verdict, self.spared_by) = (None, Some(*number));
+                }
             }
-            Edit::Reconsider => self.dismissals.clear(),
+            Edit::Undismiss { number } => self.forget_dismissals(|other| other == *number),
+            Edit::Reconsider => self.forget_dismissals(|_| true),
             Edit::Locate { absence } => self.absence = *absence,
             Edit::Learn { facts } => self.facts = Some((**facts).clone()),
             Edit::MarkUnreadable { unreadable } => self.unreadable = *unreadable,
             Edit::Remove { time } => self.removed = Some(*time),
             Edit::BringBack => self.removed = None,
         }
+    }
+
+    fn forget_dismissals(&mut self, is_forgotten: impl Fn(u32) -> bool) {
+        if let Some(sparing) = self.spared_by {
+            // Any later dismissal would have set the verdict aside too.
+            let mut from_then_on = self.dismissals.iter().copied().skip_while(|number| *number != sparing);
+            self.spared_by = from_then_on.find(|number| !is_forgotten(*number));
+            self.verdict = self.spared_by.is_none().then_some(Verdict::Discard);
+        }
+        self.dismissals.retain(|number| !is_forgotten(*number));
     }
 }

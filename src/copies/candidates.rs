@@ -7,6 +7,7 @@ use super::alignment::Alignment;
 use super::coarse::{Probe, Sketch};
 use super::keys::{DETAIL_LENGTH, LOOK_LENGTH};
 use super::signature::Signature;
+use super::tone::FLAT_DEVIATION;
 use crate::graph::neighbours::nearest;
 use crate::matrix::{add_scaled, set_length};
 use crate::signed_bytes::direction;
@@ -16,6 +17,8 @@ const LOOK_NEIGHBOURS: usize = 24;
 const DETAIL_NEIGHBOURS: usize = 3;
 /// The best fits of each picture that are kept whatever else links them.
 const BEST_FITS: u32 = 2;
+/// A picture whose brightness deviates by less than this is too dim for the descriptors to tell what it shows.
+const DIM_DEVIATION: f32 = 14.0;
 
 /// Two pictures that may be copies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -50,6 +53,21 @@ pub fn candidates(signatures: &[u8], hints: &[[u32; 2]]) -> Vec<Candidate> {
     let mut kept = thin_out(fits.into_iter().map(|(candidate, _)| candidate), signatures.len());
     kept.sort_by_key(|candidate| (candidate.first, candidate.second));
     kept
+}
+
+/// Those of the `similar` rows of `signatures` whose likeness means something.
+///
+/// To a descriptor, all badly underexposed or washed-out pictures look the same. So a pair with such a picture must
+/// also fit when laid on each other.
+pub fn credible(signatures: &[u8], similar: &[[u32; 2]]) -> Vec<[u32; 2]> {
+    let signatures: &[Signature] = bytemuck::cast_slice(signatures);
+    let is_credible = |pair: &[u32; 2]| {
+        let pair = pair.map(|row| &signatures[row as usize]);
+        let deviation = pair.iter().map(|signature| signature.plane().spread().1).fold(f32::MAX, f32::min);
+        let fits = || Probe::new(&Sketch::new(pair[0])).align(&Sketch::new(pair[1])).is_some();
+        deviation >= DIM_DEVIATION || deviation >= FLAT_DEVIATION && fits()
+    };
+    similar.iter().copied().filter(is_credible).collect()
 }
 
 /// The hints and the neighbours by either key: each pair once, lower row first, sorted.

@@ -7,6 +7,7 @@ use super::alignment::{Alignment, Symmetry, extent};
 use super::misfit::{self, Circumstances};
 use super::plane::{Plane, luma};
 use super::registration::fit;
+use super::relation::{Difference, Relation};
 use super::tone::{Curve, FLAT_DEVIATION, ROUNDING, is_same_colour, mean_colour};
 use crate::picture::Picture;
 
@@ -26,16 +27,33 @@ const MOST_UNEXPLAINED: f32 = 0.2;
 const MOST_OVERHANG: f32 = 0.14;
 /// Between pictures of one size, a smaller overhang is a wobble and no crop.
 const LEAST_CROP: f32 = 0.02;
+/// A smaller overhang, in pixels of the smaller working copy, is within what resizers and the estimate err by.
+const LEAST_TRIM: f32 = 0.8;
 /// In a smaller copy of a screenshot the words are gone, and it would link screenshots that differ in them.
 const LEAST_GRAPHIC_SCALE: f32 = 0.45;
 
 /// Whether one working copy is an edited copy of the other, or both are of a third.
 ///
-/// `alignment` need only be as good as that of a [`Candidate`](super::Candidate).
-pub fn is_copy(first: &Picture, second: &Picture, alignment: &Alignment) -> bool {
+/// Copies with one framing are [`Difference::Unchecked`]: only their originals can say more. `alignment` need only be as
+/// good as that of a [`Candidate`](super::Candidate).
+pub fn verify(first: &Picture, second: &Picture, alignment: &Alignment) -> Relation {
     let is_graphic = is_graphic(first) || is_graphic(second);
-    let second = turned(second, alignment.symmetry);
-    alignment.is_possible() && Pair { pictures: [first, &second], is_graphic }.is_copy(*alignment) == Some(true)
+    let agreeing = |alignment: Alignment| {
+        let second = turned(second, alignment.symmetry);
+        alignment.is_possible().then(|| Pair { pictures: [first, &second], is_graphic }.agreeing(alignment))?
+    };
+    let Some(mut found) = agreeing(*alignment) else { return Relation::Different };
+    let unturned = Symmetry::default();
+    // A symmetric picture fits in several ways, of which the candidate names any.
+    if found.symmetry != unturned {
+        found = agreeing(Alignment::uncropped(unturned)).unwrap_or(found);
+    }
+    let longest = [first, second].map(|picture| picture.width().max(picture.height())).into_iter().min().unwrap_or(1);
+    Relation::Versions(match found {
+        _ if found.symmetry != unturned => Difference::Turn,
+        _ if found.overhang() * longest as f32 > LEAST_TRIM => Difference::Framing,
+        _ => Difference::Unchecked,
+    })
 }
 
 /// Two pictures that are turned the same way.
@@ -46,28 +64,28 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    fn is_copy(&self, alignment: Alignment) -> Option<bool> {
+    /// The refined alignment under which they agree.
+    fn agreeing(&self, alignment: Alignment) -> Option<Alignment> {
         let uncropped = Alignment::uncropped(alignment.symmetry);
-        let edge_on_edge = || self.agree(&uncropped, self.overlaps(&uncropped, FINE_SIDE));
+        let edge_on_edge = || self.agree(&uncropped, self.overlaps(&uncropped, FINE_SIDE)).then_some(uncropped);
         let rough = self.overlaps(&alignment, ROUGH_SIDE);
         if rough.iter().any(|picture| Plane::new(picture).spread().1 < FLAT_DEVIATION) {
             let [first, second] = rough.each_ref().map(mean_colour);
             // White drawings on transparency all turn blank, and nothing is left to compare.
             let is_blank = first == [u8::MAX; 3];
-            return Some(
-                !is_blank && is_same_colour(first, second) && self.keeps_proportions(&uncropped) && edge_on_edge(),
-            );
+            let are_alike = !is_blank && is_same_colour(first, second) && self.keeps_proportions(&uncropped);
+            return are_alike.then(edge_on_edge)?;
         }
         // Most look-alikes end here, which saves aligning them.
         if self.have_one_size() && alignment.overhang() < LEAST_CROP / 2.0 {
-            return Some(edge_on_edge());
+            return edge_on_edge();
         }
         if self.is_graphic && self.scale(&alignment) < LEAST_GRAPHIC_SCALE {
-            return Some(false);
+            return None;
         }
         let (alignment, _) = self.settle(alignment, rough, ROUGH_SIDE)?;
         let (alignment, overlaps) = self.settle(alignment, self.overlaps(&alignment, FINE_SIDE), FINE_SIDE)?;
-        Some(if self.is_crop(&alignment) { self.agree(&alignment, overlaps) } else { edge_on_edge() })
+        if self.is_crop(&alignment) { self.agree(&alignment, overlaps).then_some(alignment) } else { edge_on_edge() }
     }
 
     /// Whether editing explains the differences between the `overlaps` under `alignment`.

@@ -17,6 +17,11 @@ pub fn luma([red, green, blue]: [u8; 3]) -> f32 {
     (77 * i32::from(red) + 150 * i32::from(green) + 29 * i32::from(blue)) as f32 / 256.0
 }
 
+/// The same with JPEG's exact weights, for retracing its rounding. Stored signatures rest on the rounded ones.
+pub fn exact_luma([red, green, blue]: [u8; 3]) -> f32 {
+    0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)
+}
+
 impl Plane {
     pub fn new(picture: &Picture) -> Self {
         Self { width: picture.width() as usize, values: picture.pixels().iter().map(|&pixel| luma(pixel)).collect() }

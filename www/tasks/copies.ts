@@ -1,21 +1,30 @@
-// What a pool worker does in the search for copies.
+// What a pool worker does in the search for copies. A check whose files cannot be read has no outcome.
 import * as core from "../generated/lookalike.js";
 import { bytesOf } from "../workers/data.ts";
-import { decodeWorkingCopy, type Sendable } from "./reading.ts";
+import { decodeWorkingCopy, type Sendable, withFile } from "./reading.ts";
+
+const readOriginal = (data: Sendable) => withFile(data, Number.POSITIVE_INFINITY, (file) => new core.Original(file));
 
 export const copyTasks = {
   suspects: core.suspects,
 
-  async verifyCopies(candidates: core.Candidate[], workingCopies: Map<core.Id, Sendable>): Promise<core.Candidate[]> {
-    const decoding = [...workingCopies].map(
-      async ([id, blob]) => [id, decodeWorkingCopy(await bytesOf(blob))] as const,
-    );
-    const pictures = new Map(await Promise.all(decoding));
-    const copies = candidates.filter(({ first, second, alignment }) => {
+  async verifyCopies(checks: core.Check[], workingCopies: Map<core.Id, Sendable | undefined>) {
+    const pictures = new Map<core.Id, core.Pixels>();
+    for (const [id, data] of workingCopies) {
+      const bytes = data && (await bytesOf(data).catch(() => undefined));
+      if (bytes) pictures.set(id, decodeWorkingCopy(bytes));
+    }
+    const outcomes = checks.map(({ first, second, alignment }) => {
       const [a, b] = [pictures.get(first), pictures.get(second)];
-      return a && b && a.isCopy(b, alignment);
+      return a && b && alignment && core.verifyCopy(a, b, alignment);
     });
     for (const pixels of pictures.values()) pixels.free();
-    return copies;
+    return outcomes;
+  },
+
+  async compareOriginals(first: Sendable, second: Sendable): Promise<core.Relation> {
+    using a = await readOriginal(first);
+    using b = await readOriginal(second);
+    return a.compare(b);
   },
 };

@@ -3,9 +3,9 @@
 //! People delete what the list names. So a path is withheld whenever it may be a kept picture's own file, and whenever
 //! the picture kept in its place may not be on the disk.
 
-use super::duplicates::DuplicateGroup;
-use super::path::{endings, file_name, folded};
-use super::{Id, Record, Records};
+use super::family::Substitutes;
+use crate::collection::path::{endings, file_name, folded};
+use crate::collection::{Id, Record, Records};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use tsify::Tsify;
@@ -35,14 +35,14 @@ struct Tenants<'a> {
 
 /// Two paths may name one file if one is an ending of the other. Gives the pictures that share a path in that way with
 /// a kept picture, and those that share it with other bytes.
-fn shared_paths(records: &Records, discarded: &HashSet<Id>) -> [HashSet<Id>; 2] {
+fn shared_paths(records: &Records, discarded: &Substitutes) -> [HashSet<Id>; 2] {
     let paths: Vec<String> = records.live().map(|record| folded(&record.path)).collect();
     let mut at: HashMap<&str, [Tenants; 2]> = paths.iter().map(|path| (path.as_str(), Default::default())).collect();
     for (record, path) in records.live().zip(&paths) {
         for ending in endings(path) {
             let Some([exact, longer]) = at.get_mut(ending) else { continue };
             let tenants = if ending == path { exact } else { longer };
-            tenants.has_kept |= !discarded.contains(&record.id);
+            tenants.has_kept |= !discarded.contains_key(&record.id);
             tenants.hashes.insert(&record.hash);
         }
     }
@@ -57,24 +57,15 @@ fn shared_paths(records: &Records, discarded: &HashSet<Id>) -> [HashSet<Id>; 2] 
     [with_kept, with_other_bytes]
 }
 
-/// The paths of the discarded pictures of `groups`, less any that it may not be safe to delete.
-pub fn deletion_list(records: &Records, groups: &[DuplicateGroup]) -> DeletionList {
-    let discarded: HashSet<Id> = groups.iter().flat_map(|group| &group.discard).copied().collect();
-    let [mut doubtful, overwritten] = shared_paths(records, &discarded);
+/// The paths of the `discarded` pictures, less any that it may not be safe to delete.
+pub(super) fn list(records: &Records, discarded: &Substitutes) -> DeletionList {
+    let [with_kept, overwritten] = shared_paths(records, discarded);
     let is_on_disk = |record: &&Record| record.absence.is_none() && !overwritten.contains(&record.id);
-    let mut replaced: HashSet<Id> = HashSet::new();
-    // The wider groups come last, and answer for a narrower one that goes as a whole.
-    for group in groups.iter().rev() {
-        let (going, kept): (Vec<&Record>, Vec<&Record>) =
-            group.ids.iter().filter_map(|id| records.get(*id)).partition(|record| discarded.contains(&record.id));
-        doubtful.extend(going.iter().filter(|a| kept.iter().any(|b| may_be_one_file(a, b))).map(|record| record.id));
-        if kept.iter().any(is_on_disk) || kept.is_empty() && replaced.contains(&group.ids[0]) {
-            replaced.extend(&group.discard);
-        }
-    }
     let (mut list, mut listed) = (DeletionList::default(), HashSet::new());
-    for record in records.live().filter(|record| discarded.contains(&record.id)) {
-        let is_safe = record.absence.is_none() && replaced.contains(&record.id) && !doubtful.contains(&record.id);
+    for (record, substitutes) in records.live().filter_map(|record| Some((record, discarded.get(&record.id)?))) {
+        let may_be_kept =
+            with_kept.contains(&record.id) || substitutes.iter().any(|kept| may_be_one_file(record, kept));
+        let is_safe = record.absence.is_none() && substitutes.iter().any(is_on_disk) && !may_be_kept;
         // A line break in a name would make two paths of one.
         if !is_safe || record.path.contains(['\n', '\r']) {
             list.withheld.push(record.id);

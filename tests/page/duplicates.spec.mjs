@@ -1,0 +1,119 @@
+// The review of duplicates, and the list of files to delete.
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "../support/fixture.mjs";
+import { jpeg, resaved, scenes } from "../support/pictures.mjs";
+
+const listOf = (app) => app.page.evaluate(async () => (await lookalike.open("c")).deletionList());
+const listed = async (app) => (await listOf(app)).paths;
+
+/** Two photos, each with a smaller copy. */
+function twoPairs() {
+  const [first, second] = [jpeg(1, 600, 400), jpeg(2, 600, 400)];
+  return { "1.jpg": first, "1 small.jpg": resaved(first, 300), "2.jpg": second, "2 small.jpg": resaved(second, 300) };
+}
+
+test("duplicates are reviewed by keyboard, and the list names only what can go", async ({ app }) => {
+  const { page } = app;
+  const [first, second] = [jpeg(1, 900, 600), jpeg(2, 600, 400)];
+  const copies = {
+    "x/same.jpg": jpeg(13),
+    "1.jpg": first,
+    "1 small.jpg": resaved(first, 300),
+    "2.jpg": second,
+    "2 crop.jpg": resaved(second, 500, [0.05, 0.08, 0.9, 0.9]),
+  };
+  await app.add("c", app.folder("photos", { ...scenes(10, 240, 160, 10), ...copies }));
+  await app.go("Duplicates");
+  await expect(app.button("Identical (1)")).toBeVisible();
+  await app.button("Copies (2)").click();
+  await expect(page.locator(".cards li")).toHaveText([
+    /1\.jpg.*900 × 600.*No date taken.*The source: no\. 2 is a smaller copy.*Keep \(suggested\)/,
+    /1 small\.jpg.*Made from no\. 1.*To delete/,
+  ]);
+  await page.keyboard.press("1");
+  await expect(page.locator(".verdict")).toHaveText(["To delete", "Keep"]);
+  await page.keyboard.press("ArrowRight");
+  await expect(page.locator(".cards li")).toHaveText([/2\.jpg.*Cropped.*Keep$/, /2 crop\.jpg.*Cropped.*Keep$/]);
+  await page.keyboard.press("n");
+  await expect(app.button("Copies (1)")).toBeVisible();
+
+  await app.restart();
+  await app.go("Duplicates");
+  await app.button("List the files to delete").click();
+  const { text } = await app.save(app.button("Save the list"));
+  expect(text).toMatch(/^photos\/1\.jpg\nphotos\/(x\/same|roll-1\/photo-13)\.jpg\n$/);
+});
+
+test("a double click dismisses one group, Undo keeps verdicts, and a dismissed group comes back", async ({ app }) => {
+  const { page } = app;
+  await app.add("c", app.folder("photos", twoPairs()));
+  await app.go("Duplicates");
+  await app.button("To delete").click();
+  await expect(page.locator(".verdict")).toHaveText(["Keep", "Keep"]);
+  await app.button("Not duplicates").dblclick({ delay: 100 });
+  await expect(app.button("Dismissed (1)")).toBeVisible();
+  await app.button("Undo").click();
+  await expect(app.button("Copies (2)")).toBeVisible();
+  expect(await listed(app)).toEqual(["photos/2 small.jpg"]);
+
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByText("photos/2 small.jpg")).toBeVisible();
+  await page.keyboard.press("n");
+  await expect(app.button("Dismissed (1)")).toBeVisible();
+  expect(await listed(app)).toEqual([]);
+  await app.restart();
+  await app.go("Duplicates");
+  await app.button("Dismissed (1)").click();
+  await expect(app.page.locator(".cards li")).toHaveText(["photos/2 small.jpg", "photos/2.jpg"]);
+  await app.button("Bring this group back").click();
+  await expect(app.button("Dismissed (0)")).toBeVisible();
+  expect(await listed(app)).toEqual(["photos/2 small.jpg"]);
+});
+
+test("a third copy overrides no verdict, and only new pairs are compared", async ({ app }) => {
+  const source = jpeg(3, 600, 400);
+  const files = { ...twoPairs(), "a.jpg": resaved(source, 400), "b.jpg": resaved(source, 200) };
+  await app.add("c", app.folder("photos", files));
+  const compared = () =>
+    app.page.evaluate(async () => {
+      let pairs = 0;
+      const onProgress = ({ stage }) => (pairs += stage === "Comparing originals" ? 1 : 0);
+      await collection.duplicates({ onProgress });
+      return pairs;
+    });
+  expect(await compared()).toBeGreaterThan(0);
+  await app.add("c", app.folder("other", { "unrelated.jpg": jpeg(4) }));
+  expect(await compared()).toBe(0);
+
+  await app.page.evaluate(async () => {
+    const ids = (await collection.images()).filter(({ path }) => /\/[ab]\.jpg/.test(path)).map(({ id }) => id);
+    await collection.notDuplicates(ids);
+  });
+  await app.add("c", app.folder("later", { "source.jpg": source }));
+  expect(await listed(app)).toEqual(["photos/1 small.jpg", "photos/2 small.jpg"]);
+});
+
+test("nothing is listed in favour of a file that was overwritten, emptied or deleted", async ({ app }) => {
+  const [twin, other] = [jpeg(1), jpeg(2)];
+  const changes = [(file) => writeFileSync(file, other), (file) => writeFileSync(file, ""), rmSync];
+  const folder = app.folder("photos", { "a/1.jpg": twin, "b/x.jpg": twin, "b/other.jpg": other });
+  await app.add("c", folder);
+  const [spare] = await listed(app);
+  const kept = join(folder, spare.endsWith("x.jpg") ? "a/1.jpg" : "b/x.jpg");
+  for (const change of changes) {
+    change(kept);
+    await app.add("c", folder);
+    expect(await listed(app)).not.toContain(spare);
+    writeFileSync(kept, twin);
+    await app.add("c", folder);
+  }
+});
+
+test("without originals, only pictures that are their own working copies are listed", async ({ app }) => {
+  const large = jpeg(3, 1200, 800);
+  const files = { ...twoPairs(), "3.jpg": large, "3 small.jpg": resaved(large, 600) };
+  await app.add("c", app.folder("photos", files), { originals: false });
+  expect(await listed(app)).toEqual(["photos/1 small.jpg", "photos/2 small.jpg"]);
+  expect(await app.page.evaluate(async () => (await collection.duplicates()).length)).toBe(3);
+});
