@@ -30,8 +30,8 @@ const DAMAGED = "The picture is damaged and cannot be read.";
 let loading: Promise<Libheif> | undefined;
 
 async function loadLibheif(): Promise<Libheif> {
-  const [glue, wasm] = await Promise.all([host.asset("heif-glue"), host.asset("heif-wasm")]);
-  importScripts(URL.createObjectURL(new Blob([glue], { type: "text/javascript" })));
+  const [glue, wasm] = await Promise.all([host.scriptUrl("heif-glue"), host.asset("heif-wasm")]);
+  importScripts(glue);
   return libheif({ wasmBinary: wasm.buffer });
 }
 
