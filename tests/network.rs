@@ -24,8 +24,9 @@ fn assert_close(found: &[f32], expected: &[f32]) {
 }
 
 #[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn the_embedding_is_that_of_pytorch() {
-    let Some(data) = std::env::var_os("LOOKALIKE_DATA") else { return };
+    let data = std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures");
     let text = std::fs::read(Path::new(&data).join("../network-expected.json")).unwrap();
     let expected = serde_json::from_slice::<serde_json::Value>(&text).unwrap()["embedding"].take();
     let found = Network::load(&weights()).unwrap().embed(&pattern());

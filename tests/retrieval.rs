@@ -1,4 +1,4 @@
-//! Outside queries and relevance feedback on the Wang photos, when `LOOKALIKE_DATA` names a folder that has them.
+//! Outside queries and relevance feedback on the Wang photos.
 #![cfg(not(target_arch = "wasm32"))]
 
 use std::path::PathBuf;
@@ -25,8 +25,10 @@ struct Wang {
     parts: Vec<Vec<u8>>,
 }
 
-static WANG: LazyLock<Option<Wang>> = LazyLock::new(|| {
-    let folder = PathBuf::from(std::env::var_os("LOOKALIKE_DATA")?).join("wang");
+static WANG: LazyLock<Wang> = LazyLock::new(|| {
+    let folder =
+        PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures"))
+            .join("wang");
     let weights = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/weights/network.safetensors"));
     let mut network = Network::load(&weights.expect("no weights: run `node scripts/weights.mjs`")).unwrap();
     let mut row = |picture: &Picture| [vocabulary::describe(picture), network.describe(picture)].concat();
@@ -40,7 +42,7 @@ static WANG: LazyLock<Option<Wang>> = LazyLock::new(|| {
             wang.parts.push(row(&picture.cropped([0.15, 0.2, 0.6, 0.55])));
         }
     }
-    Some(wang)
+    wang
 });
 
 fn saved_again(picture: &Picture) -> Picture {
@@ -99,8 +101,9 @@ fn stored(numbers: &[usize]) -> Vec<Example<'static>> {
 }
 
 #[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn held_out_photos_and_parts_of_them_search_nearly_as_well_as_stored_ones() {
-    let Some(wang) = &*WANG else { return };
+    let wang = &*WANG;
     for recipe in RECIPES {
         let (all, rest) = (Photos::new(wang, recipe, |_| true), Photos::new(wang, recipe, |number| number % STEP != 0));
         let held_out: Vec<usize> = queries().collect();
@@ -117,8 +120,9 @@ fn held_out_photos_and_parts_of_them_search_nearly_as_well_as_stored_ones() {
 }
 
 #[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn a_smaller_copy_saved_again_finds_its_photo_first() {
-    let Some(wang) = &*WANG else { return };
+    let wang = &*WANG;
     for recipe in RECIPES {
         let all = Photos::new(wang, recipe, |_| true);
         for (query, copy) in queries().zip(&wang.copies) {
@@ -128,8 +132,9 @@ fn a_smaller_copy_saved_again_finds_its_photo_first() {
 }
 
 #[test]
+#[ignore = "needs LOOKALIKE_DATA"]
 fn marking_the_first_results_improves_the_ranking_of_the_others() {
-    let Some(wang) = &*WANG else { return };
+    let wang = &*WANG;
     for recipe in RECIPES {
         let all = Photos::new(wang, recipe, |_| true);
         let mut rounds = Vec::new();

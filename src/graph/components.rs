@@ -52,7 +52,7 @@ fn transposed(rows: &[f32], width: usize) -> Vec<f32> {
 }
 
 /// Gram-Schmidt.
-fn orthonormalise(vectors: &mut [f32], dimensions: usize) {
+pub fn orthonormalise(vectors: &mut [f32], dimensions: usize) {
     for start in (0..vectors.len()).step_by(dimensions) {
         let (done, rest) = vectors.split_at_mut(start);
         let vector = &mut rest[..dimensions];

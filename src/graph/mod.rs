@@ -20,7 +20,7 @@
 //! ```
 
 mod cells;
-mod components;
+pub(crate) mod components;
 mod diffusion;
 mod index;
 mod layout;

@@ -4,6 +4,7 @@ mod catalogue;
 pub mod codebook;
 mod descriptor;
 pub mod histogram;
+pub mod local;
 pub mod network;
 pub mod psnr;
 pub mod vocabulary;

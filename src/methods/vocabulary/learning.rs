@@ -28,7 +28,7 @@ pub fn learn_codebooks() -> Vec<u8> {
 }
 
 /// Overlapping ellipses of all sizes in shades of six colours. Such pictures have much the same edges as photos.
-fn dead_leaves(random: &mut Random) -> Picture {
+pub fn dead_leaves(random: &mut Random) -> Picture {
     let palette: [[f32; 3]; 6] = std::array::from_fn(|_| {
         // Most colours in photos are dull.
         let (grey, saturation) = (random.random_range(0.0..255.0), random.random::<f32>());

@@ -17,7 +17,7 @@ mod windows;
 
 use std::sync::LazyLock;
 
-pub use self::learning::learn_codebooks;
+pub use self::learning::{dead_leaves, learn_codebooks};
 pub use self::tree::WORDS;
 use self::tree::{CODEVECTORS, Tree};
 use self::windows::{COLOUR_VALUES, TEXTURE_VALUES, Windows, resized};
