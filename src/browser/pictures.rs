@@ -149,6 +149,12 @@ impl Pixels {
         to_js(&lessons::lbg_lesson(&self.0, from_js(size)?, lloyd))
     }
 
+    /// Whether `hit` shows what it does, step by step.
+    #[wasm_bindgen(unchecked_return_type = "MatchLesson")]
+    pub fn prove(&self, hit: &Pixels) -> Outcome<JsValue> {
+        to_js(&lessons::match_lesson(&self.0, &hit.0))
+    }
+
     /// Why `hit` is, or is not, near it.
     #[wasm_bindgen(unchecked_return_type = "Comparison")]
     pub fn compare(

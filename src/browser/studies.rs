@@ -13,7 +13,7 @@ use crate::library::{Gathered, LibraryError, method_named, rows_from, stored_gra
 use crate::methods::Method;
 use crate::methods::codebook::{CodebookSize, Variant};
 use crate::methods::psnr::Feature;
-use crate::search::Rows;
+use crate::search::{Leads, Rows};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -74,6 +74,13 @@ impl Library {
         to_js(&self.0.gather_all(&job, vec![feature]).await?)
     }
 
+    /// What local features find for the queries of `subset` from `start` up to `end`.
+    #[wasm_bindgen(js_name = confirmEach, unchecked_return_type = "Leads[]")]
+    pub async fn confirm_each(&self, job: Job, subset: Ts<Subset>, start: usize, end: usize) -> Outcome<JsValue> {
+        let subset: Subset = from_js(subset)?;
+        to_js(&self.0.confirm_each(&job, &subset.queries(start..end), &subset.ids).await?)
+    }
+
     /// What a trial of `method` on the first so many `categories`, or on all pictures, is made from.
     #[wasm_bindgen(js_name = trialSource)]
     pub async fn trial_source(
@@ -127,8 +134,14 @@ impl Trial {
     }
 
     /// Scores the queries from `start` up to `end`.
-    pub fn tally(&self, scoring: Ts<Scoring>, start: u32, end: u32) -> Outcome<Vec<u8>> {
-        Ok(postcard::to_allocvec(&self.0.tally(from_js(scoring)?, start..end))?)
+    pub fn tally(
+        &self,
+        scoring: Ts<Scoring>,
+        start: u32,
+        end: u32,
+        #[wasm_bindgen(unchecked_param_type = "Leads[]")] leads: JsValue,
+    ) -> Outcome<Vec<u8>> {
+        Ok(postcard::to_allocvec(&self.0.tally_led(from_js(scoring)?, start..end, &from_js::<Vec<Leads>>(leads)?))?)
     }
 
     /// Sums tallies.

@@ -3,10 +3,12 @@
 use super::{Collection, CollectionError, Id, MethodIndex};
 use crate::distance::Distance;
 use crate::methods::Method;
+use crate::methods::local::Match;
 use crate::methods::psnr::Feature;
-use crate::search::{EXCLUDED, Example, Nearest, Query};
+use crate::search::{EXCLUDED, Example, Leads, Nearest, Query};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::num::NonZeroU32;
 use tsify::Tsify;
 
@@ -46,6 +48,9 @@ pub struct Request {
     pub rerank: bool,
     /// Search only this category.
     pub category: Option<String>,
+    /// For methods with a graph: the pictures that local features put first.
+    #[serde(skip)]
+    pub leads: Option<Leads>,
 }
 
 impl Default for Request {
@@ -60,6 +65,7 @@ impl Default for Request {
             exhaustive: false,
             rerank: true,
             category: None,
+            leads: None,
         }
     }
 }
@@ -76,6 +82,9 @@ pub struct Hit {
     /// Its category.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// Only if local features confirmed that it shows what the query does.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub found: Option<Match>,
 }
 
 /// The answer to a search.
@@ -103,7 +112,8 @@ impl Request {
         let like = examples(&self.like, index, self.method).ok_or(CollectionError::NotReady)?;
         let unlike = examples(&self.unlike, index, self.method).ok_or(CollectionError::NotReady)?;
         let distance = if self.method == Method::Codebook { self.distance } else { Distance::Euclidean };
-        Ok(run(&Query { like: &like, unlike: &unlike, distance, rerank: self.rerank }))
+        let leads = self.leads.as_ref().map(|leads| leads.renumbered(|id| index.slot(id)));
+        Ok(run(&Query { like: &like, unlike: &unlike, distance, rerank: self.rerank, leads: leads.as_ref() }))
     }
 }
 
@@ -145,10 +155,18 @@ impl Collection {
             let hit = |(slot, cost): (u32, f32)| {
                 let record = self.records.at(ranks[slot as usize]);
                 let (score, label) = (index.ranker.score_of(cost), self.records.label(record));
-                Hit { id: record.id, path: record.path.clone(), score, label }
+                Hit { id: record.id, path: record.path.clone(), score, label, found: None }
             };
             Found { hits: found.into_iter().map(hit).collect(), compared }
         })
+    }
+
+    /// The pictures that `request` may find.
+    pub fn findable(&mut self, request: &Request) -> Result<HashSet<Id>, CollectionError> {
+        self.prepare(request)?;
+        let index = self.index(request.method)?;
+        let ranks = self.searchable(index, request);
+        Ok(index.ids().iter().zip(ranks.iter()).filter(|(_, rank)| **rank != EXCLUDED).map(|(id, _)| *id).collect())
     }
 
     /// The ranks of the slots that `request` may find.

@@ -42,6 +42,11 @@ impl Subset {
         Self { ids, categories, labels }
     }
 
+    /// The pictures in `slots` that are queries.
+    pub fn queries(&self, slots: std::ops::Range<usize>) -> Vec<Id> {
+        slots.filter(|slot| self.categories[*slot] != NO_CATEGORY).map(|slot| self.ids[slot]).collect()
+    }
+
     /// Each category's pictures, by their place in `ids`.
     pub fn members(&self) -> Vec<Vec<u32>> {
         let mut members = vec![Vec::new(); self.labels.len()];

@@ -4,7 +4,7 @@ use super::Trial;
 use crate::collection::{ClusterCount, NO_CATEGORY};
 use crate::distance::Distance;
 use crate::methods::psnr::ClusterTable;
-use crate::search::{Example, Nearest, Query};
+use crate::search::{Example, Leads, Nearest, Query};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -102,14 +102,25 @@ impl Trial {
 
     /// Scores the queries in `slots`.
     pub fn tally(&self, scoring: Scoring, slots: Range<u32>) -> Tally {
+        self.tally_led(scoring, slots, &[])
+    }
+
+    /// The same, where `leads` holds what local features found for each of these queries that has a category.
+    pub fn tally_led(&self, scoring: Scoring, slots: Range<u32>, leads: &[Leads]) -> Tally {
+        let mut leads = leads.iter().map(|leads| leads.renumbered(|id| self.index.slot(id)));
         let (rank_step, rank_points) = self.rank_axis();
         let mut tally = Tally { gains: vec![[0.0; 2]; rank_points], ..Tally::default() };
         let probing = scoring.probes.filter(|_| !self.features.is_empty());
         let probing = probing.map(|probes| (ClusterTable::fit(self.features.clone(), scoring.k.get()), probes.get()));
         let mut costs = Vec::new();
         for slot in slots.filter(|slot| self.subset.categories[*slot as usize] != NO_CATEGORY) {
-            let like = [Example::Stored(slot)];
-            let query = Query { distance: scoring.distance, rerank: scoring.rerank, ..Query::new(&like) };
+            let (like, leads) = ([Example::Stored(slot)], leads.next());
+            let query = Query {
+                distance: scoring.distance,
+                rerank: scoring.rerank,
+                leads: leads.as_ref(),
+                ..Query::new(&like)
+            };
             self.index.ranker.costs(&query, &mut costs);
             if let Some((table, probes)) = &probing {
                 let mut probed = vec![f32::INFINITY; costs.len()];

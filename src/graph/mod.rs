@@ -32,7 +32,7 @@ mod space;
 mod storage;
 
 pub use index::Index;
-pub use search::Example;
+pub use search::{COPY_SCORE, Example};
 pub use space::Recipe;
 
 /// Changes whenever the same rows give another index, or an index other bytes.

@@ -10,7 +10,7 @@ const COPY_ERROR: f32 = 2.0;
 /// And its cosine is at least this share of the best other picture's, as a miniature shows neither colour nor detail.
 const COPY_COSINE_SHARE: f32 = 0.7;
 /// Copies score more than this, and no other picture does.
-const COPY_SCORE: f32 = 0.9;
+pub const COPY_SCORE: f32 = 0.9;
 /// The cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
 const COSINE_SHARE: f32 = 0.02;
 /// The second round's part in what the graph says.

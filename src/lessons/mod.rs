@@ -3,10 +3,12 @@
 mod comparison;
 mod kmeans_steps;
 mod lbg_steps;
+mod matching;
 
 pub use comparison::{Comparison, compare};
 pub use kmeans_steps::{KMeansLesson, kmeans_lesson};
 pub use lbg_steps::{LbgLesson, lbg_lesson};
+pub use matching::{MatchLesson, match_lesson};
 
 /// Every how many points one is drawn, so that a plot stays quick. All points are computed with.
 fn drawing_stride(points: usize) -> usize {

@@ -93,6 +93,11 @@ impl<H: Host> Library<H> {
         Ok(())
     }
 
+    /// Whether `segments` lack `kinds` for so few pictures that a user in a hurry can wait for them.
+    pub(super) fn describes_quickly(&self, kinds: &[Kind], segments: &[Segment]) -> bool {
+        self.pictures_in(&self.undescribed(kinds, segments)) <= FEW_PICTURES
+    }
+
     /// Readies the index of `method` or, if the caller is in a `hurry` and that would take long, one that is ready.
     pub(super) async fn ready(&self, job: &impl Job<H::Data>, method: Method, hurry: bool) -> Result<Readiness> {
         if method.recipe().is_none() {
@@ -106,7 +111,7 @@ impl<H: Host> Library<H> {
         }
         let (count, lacking) = (self.collection().records.count(), self.collection().unindexed(method));
         let segments = self.collection().records.segments_of(&lacking);
-        let describes_quickly = self.pictures_in(&self.undescribed(&self.kinds_of(method), &segments)) <= FEW_PICTURES;
+        let describes_quickly = self.describes_quickly(&self.kinds_of(method), &segments);
         let has_graph = self.collection().index(method).is_ok() && lacking.len() <= count / 2;
         let hurry = hurry && count > FEW_PICTURES;
         if hurry && !has_graph {

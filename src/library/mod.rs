@@ -10,6 +10,7 @@ mod admission;
 mod backup;
 mod catalogue;
 mod commit;
+mod confirming;
 mod coverage;
 mod descriptors;
 mod editing;
@@ -32,6 +33,7 @@ mod work;
 
 pub use admission::{Admission, Sighting};
 pub use catalogue::{Access, Catalogue, CollectionInfo};
+pub use confirming::{Answer, SearchVerdict};
 pub use descriptors::{Gathered, rows_from};
 pub use editing::{NewBase, SettingsChange};
 pub use error::{ErrorName, LibraryError, Result};
@@ -47,6 +49,7 @@ pub use unreadable::UnreadablePicture;
 pub use work::Work;
 
 use crate::collection::{Collection, Settings};
+use crate::methods::local;
 use commit::Head;
 use coverage::Coverage;
 use futures::lock::{Mutex, OwnedMutexGuard};
@@ -102,6 +105,7 @@ pub struct Library<H: Host> {
     home: RefCell<Rc<Home<H>>>,
     head: RefCell<Head>,
     collection: RefCell<Collection>,
+    local_index: local::Index,
     coverage: RefCell<Coverage<H::Data>>,
     open_packs: RefCell<packs::OpenPacks<H::Data>>,
     turns: RefCell<HashMap<Turn, Arc<Mutex<()>>>>,
@@ -142,6 +146,7 @@ impl<H: Host> Library<H> {
             home: RefCell::new(Rc::new(home)),
             head: RefCell::default(),
             collection: RefCell::default(),
+            local_index: local::Index::default(),
             coverage: RefCell::default(),
             open_packs: RefCell::default(),
             turns: RefCell::default(),
@@ -190,6 +195,7 @@ impl<H: Host> Library<H> {
             self.closed.replace(Some(reason));
             self.home().store.close();
             self.collection.take();
+            self.local_index.clear();
             self.coverage.take();
             self.open_packs.take();
             self.host.announce(Some(self.number));

@@ -1,10 +1,12 @@
 //! Answering searches: readying the index, describing the examples that it lacks, and asking the collection.
 
+use super::confirming::{SearchVerdict, query_from};
 use super::indexes::Readiness;
 use super::{Host, Job, Library, LibraryError, Region, Result, in_lanes};
 use crate::collection::{CategoryScore, Hit, Id, QueryPicture, Request};
 use crate::distance::Distance;
-use crate::methods::Method;
+use crate::methods::local::Query;
+use crate::methods::{Kind, Method};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -41,8 +43,26 @@ pub struct SearchOptions {
     pub recall: Option<bool>,
     pub exhaustive: Option<bool>,
     pub rerank: Option<bool>,
+    pub confirm: Option<bool>,
     pub category: Option<String>,
     pub provisional: Option<bool>,
+}
+
+impl SearchOptions {
+    /// Whether local features look for `example`. Without re-ranking, the plain cosine alone is asked for.
+    fn confirms<D>(&self, example: &Example<D>) -> bool {
+        self.confirm.unwrap_or(self.rerank != Some(false) && (example.id.is_none() || example.region.is_some()))
+    }
+}
+
+/// A request for an index that is ready.
+struct Prepared {
+    request: Request,
+    /// The features of the examples that are to be confirmed.
+    queries: Vec<Query>,
+    /// Whether they were asked for. A method that only stands in cannot confirm.
+    wants_verdict: bool,
+    provisional: bool,
 }
 
 /// The answer to a search, and how it went.
@@ -63,6 +83,9 @@ pub struct SearchResult {
     /// The percentage of the exhaustive search's results that were found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recall: Option<f64>,
+    /// Of a search that confirms: whether the collection has the very thing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<SearchVerdict>,
 }
 
 /// The answer to a search for a category.
@@ -116,15 +139,25 @@ impl<H: Host> Library<H> {
         options: &SearchOptions,
     ) -> Result<SearchResult> {
         self.steadily(async || {
-            let (request, provisional) = self.request(job, like, unlike, options).await?;
+            let Prepared { mut request, queries, wants_verdict, provisional } =
+                self.request(job, like, unlike, options).await?;
+            let (mut confirmation, mut milliseconds) = (None, 0.0);
+            if !queries.is_empty() {
+                let (sources, start): (Vec<Id>, _) =
+                    (like.iter().filter_map(|example| example.id).collect(), self.host.stopwatch());
+                let confirmed =
+                    self.confirm(job, &request, &queries, &sources, options.provisional == Some(true)).await?;
+                request.leads = Some(confirmed.leads.clone());
+                (confirmation, milliseconds) = (Some(confirmed), self.host.stopwatch() - start);
+            }
             let is_probing = request.method == Method::Psnr && request.probes.is_some();
             if is_probing {
                 self.fit_clusters(job).await?;
             }
             let mut collection = self.collection_mut();
             let start = self.host.stopwatch();
-            let found = collection.search(&request)?;
-            let milliseconds = self.host.stopwatch() - start;
+            let mut found = collection.search(&request)?;
+            milliseconds += self.host.stopwatch() - start;
             let (method, mut recall) = (request.method, None);
             if is_probing && options.recall == Some(true) {
                 let truth = collection.search(&Request { probes: None, ..request })?.hits;
@@ -132,8 +165,12 @@ impl<H: Host> Library<H> {
                 let recalled = truth.iter().filter(|hit| kept.contains(&hit.id)).count();
                 recall = Some(100.0 * recalled as f64 / truth.len().max(1) as f64);
             }
+            confirmation.iter().for_each(|confirmed| confirmed.attach(&mut found.hits));
+            let provisional = provisional || confirmation.as_ref().is_some_and(|confirmed| confirmed.is_unfinished);
+            let verdict =
+                confirmation.map(|confirmed| confirmed.verdict).or(wants_verdict.then_some(SearchVerdict::UNFINISHED));
             let (hits, compared, total) = (found.hits, found.compared, collection.records.count());
-            Ok(SearchResult { hits, compared, method, provisional, total, milliseconds, recall })
+            Ok(SearchResult { hits, compared, method, provisional, total, milliseconds, recall, verdict })
         })
         .await
     }
@@ -146,8 +183,9 @@ impl<H: Host> Library<H> {
         unlike: &[Example<H::Data>],
         options: &SearchOptions,
     ) -> Result<CategoryResult> {
+        let options = &SearchOptions { confirm: Some(false), ..options.clone() };
         self.steadily(async || {
-            let (request, provisional) = self.request(job, like, unlike, options).await?;
+            let Prepared { request, provisional, .. } = self.request(job, like, unlike, options).await?;
             if request.method == Method::Codebook {
                 self.make_category_codebooks(job).await?;
             }
@@ -161,32 +199,38 @@ impl<H: Host> Library<H> {
         .await
     }
 
-    /// The request for an index that is ready, and whether its answer will be provisional.
     async fn request(
         &self,
         job: &impl Job<H::Data>,
         like: &[Example<H::Data>],
         unlike: &[Example<H::Data>],
         options: &SearchOptions,
-    ) -> Result<(Request, bool)> {
+    ) -> Result<Prepared> {
         let limit = whole_number("The limit", options.limit, 0)?.unwrap_or(DEFAULT_LIMIT);
         let probes = whole_number("The number of probes", options.probes, 1)?.and_then(NonZeroU32::new);
         like.iter().chain(unlike).filter_map(|example| example.region).try_for_each(check_region)?;
         let wanted = options.method.as_deref().map_or(Ok(Method::default()), method_named)?;
         let Readiness { method, provisional } = self.ready(job, wanted, options.provisional == Some(true)).await?;
-        let resolve = async |example: &Example<H::Data>| self.resolve(job, example, method).await;
+        let wanted_example = async |example: &Example<H::Data>| {
+            self.resolve(job, example, method, method == Method::Best && options.confirms(example)).await
+        };
+        let unwanted_example =
+            async |example: &Example<H::Data>| Ok(self.resolve(job, example, method, false).await?.0);
+        let wants_verdict = wanted == Method::Best && like.iter().any(|example| options.confirms(example));
+        let (like, queries): (_, Vec<_>) = in_lanes(like, job.lanes(), wanted_example).await?.into_iter().unzip();
         let request = Request {
             method,
-            like: in_lanes(like, job.lanes(), &resolve).await?,
-            unlike: in_lanes(unlike, job.lanes(), &resolve).await?,
+            like,
+            unlike: in_lanes(unlike, job.lanes(), unwanted_example).await?,
             distance: options.distance.unwrap_or_default(),
             limit: self.collection().records.count().min(limit as usize),
             probes,
             exhaustive: options.exhaustive == Some(true),
             rerank: options.rerank != Some(false),
             category: options.category.clone(),
+            leads: None,
         };
-        Ok((request, provisional))
+        Ok(Prepared { request, queries: queries.into_iter().flatten().collect(), wants_verdict, provisional })
     }
 
     /// The example's file: an outside one as it is, a stored one as its working copy.
@@ -198,19 +242,30 @@ impl<H: Host> Library<H> {
         }
     }
 
+    /// The example in the terms of `method` and, if it `confirms`, its local features. It is decoded once for both.
     async fn resolve(
         &self,
         job: &impl Job<H::Data>,
         example: &Example<H::Data>,
         method: Method,
-    ) -> Result<QueryPicture> {
+        confirms: bool,
+    ) -> Result<(QueryPicture, Option<Query>)> {
         let id = example.id.filter(|_| example.region.is_none());
-        if id.is_some_and(|id| self.collection().index(method).is_ok_and(|index| index.slot(id).is_some())) {
-            return Ok(QueryPicture { id, row: None });
+        let is_indexed =
+            id.is_some_and(|id| self.collection().index(method).is_ok_and(|index| index.slot(id).is_some()));
+        if is_indexed && !confirms {
+            return Ok((QueryPicture { id, row: None }, None));
         }
-        let mut kinds = self.kinds_of(method);
-        kinds.extend((method == Method::Psnr).then(|| self.collection().settings().feature_kind()));
+        let mut kinds = Vec::new();
+        if !is_indexed {
+            kinds = self.kinds_of(method);
+            kinds.extend((method == Method::Psnr).then(|| self.collection().settings().feature_kind()));
+        }
+        let row_bytes = kinds.iter().map(Kind::bytes).sum();
+        kinds.extend(confirms.then_some(Kind::LocalQuery));
         let (file, describing) = (self.file_of(example).await?, self.describing(kinds).await?);
-        Ok(QueryPicture { id, row: Some(job.describe(file, example.region, &describing).await?) })
+        let mut row = job.describe(file, example.region, &describing).await?;
+        let query = confirms.then(|| query_from(&row.split_off(row_bytes))).transpose()?;
+        Ok((QueryPicture { id, row: (!is_indexed).then_some(row) }, query))
     }
 }

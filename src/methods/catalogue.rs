@@ -32,6 +32,7 @@ pub enum Parameter {
     CodebookSize,
     Probes,
     Rerank,
+    Confirm,
 }
 
 /// What the page needs to know about a method.
@@ -55,13 +56,13 @@ impl Method {
 
     /// Its entry in the menus.
     pub fn info(self) -> MethodInfo {
-        use Parameter::{CodebookSize, Distance, Probes, Rerank};
+        use Parameter::{CodebookSize, Confirm, Distance, Probes, Rerank};
         let (title, unit, parameters, summary) = match self {
             Self::Best => (
                 "Best match",
                 "similarity",
-                vec![Rerank],
-                "A small neural network and the vocabulary together, re-ranked on the neighbour graph.",
+                vec![Rerank, Confirm],
+                "A small neural network and the vocabulary together, re-ranked on the neighbour graph. Local features confirm the very thing.",
             ),
             Self::Vocabulary => (
                 "Vocabulary",

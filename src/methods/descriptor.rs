@@ -4,7 +4,7 @@
 
 use super::codebook::{self, CodebookSize, Codevector};
 use super::network::{self, Network};
-use super::{histogram, psnr, vocabulary};
+use super::{histogram, local, psnr, vocabulary};
 use crate::copies;
 use crate::picture::Picture;
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,12 @@ pub enum Kind {
     Network,
     /// What the search for copies starts from.
     Signature,
+    /// Local features: their words, signatures, sizes and directions.
+    VisualWords,
+    /// Where those features lie. It is a row of its own, as a search reads it for a few pictures only.
+    Places,
+    /// A query's local features. It is never stored, and its length varies, so it comes last in a row.
+    LocalQuery,
 }
 
 /// A file of weights that travels in the page under this name, and is unpacked when a descriptor first needs it.
@@ -52,6 +58,8 @@ impl Kind {
             Self::Vocabulary,
             Self::Network,
             Self::Signature,
+            Self::VisualWords,
+            Self::Places,
         ]
     }
 
@@ -65,6 +73,9 @@ impl Kind {
             Self::Vocabulary => format!("vocabulary-{}", vocabulary::VERSION),
             Self::Network => format!("network-{}", network::VERSION),
             Self::Signature => "signature".into(),
+            Self::VisualWords => format!("words-{}", local::VERSION),
+            Self::Places => format!("places-{}", local::VERSION),
+            Self::LocalQuery => "query".into(),
         };
         format!("{name}.{VERSION}")
     }
@@ -89,6 +100,9 @@ impl Kind {
             Self::Vocabulary => vocabulary::DESCRIPTOR_BYTES,
             Self::Network => network::DESCRIPTOR_BYTES,
             Self::Signature => copies::SIGNATURE_BYTES,
+            Self::VisualWords => local::WORDS_BYTES,
+            Self::Places => local::PLACES_BYTES,
+            Self::LocalQuery => 0,
         }
     }
 }
@@ -126,6 +140,7 @@ impl Describer {
     /// The descriptors of `picture`, one after another. `None` if the network is needed and missing.
     pub fn describe(&mut self, picture: &Picture, kinds: &[Kind]) -> Option<Vec<u8>> {
         let small = LazyCell::new(|| codebook::shrink(picture));
+        let features = LazyCell::new(|| local::describe(picture));
         let mut row = Vec::with_capacity(kinds.iter().map(Kind::bytes).sum());
         for kind in kinds {
             match kind {
@@ -139,6 +154,9 @@ impl Describer {
                 Kind::Vocabulary => row.extend(vocabulary::describe(picture)),
                 Kind::Network => row.extend(self.network.as_mut()?.describe(picture)),
                 Kind::Signature => row.extend(copies::signature(picture)),
+                Kind::VisualWords => row.extend(&features.words),
+                Kind::Places => row.extend(&features.places),
+                Kind::LocalQuery => row.extend(local::Query::new(picture).to_bytes()),
             }
         }
         Some(row)

@@ -2,6 +2,7 @@
 //!
 //! A ranker knows records by *slot*, the order in which they were added, and measures a *cost*: lower is nearer.
 
+mod leads;
 mod nearest;
 mod pairwise;
 mod ranker;
@@ -9,6 +10,7 @@ mod rows;
 mod vectors;
 
 pub use crate::graph::Example;
+pub use leads::Leads;
 pub use nearest::{EXCLUDED, Nearest};
 pub use pairwise::Pairwise;
 pub use ranker::{Query, Ranker};

@@ -1,7 +1,7 @@
 //! One face for every method's descriptors.
 
 use super::pairwise::Comparison;
-use super::{Example, Nearest, Pairwise, Rows, Vectors};
+use super::{Example, Leads, Nearest, Pairwise, Rows, Vectors};
 use crate::distance::Distance;
 use crate::graph;
 use crate::methods::Method;
@@ -18,12 +18,14 @@ pub struct Query<'a> {
     pub distance: Distance,
     /// For graphs: whether to re-rank.
     pub rerank: bool,
+    /// For graphs: the slots that go first.
+    pub leads: Option<&'a Leads>,
 }
 
 impl<'a> Query<'a> {
     /// Looks for `like` with the default settings.
     pub fn new(like: &'a [Example<'a>]) -> Self {
-        Self { like, unlike: &[], distance: Distance::default(), rerank: true }
+        Self { like, unlike: &[], distance: Distance::default(), rerank: true, leads: None }
     }
 }
 
@@ -65,6 +67,9 @@ impl Ranker {
             Self::Vectors(records) => Comparison::new(records, query).all_costs(costs),
             Self::Graph(index) => {
                 index.scores(query.like, query.unlike, query.rerank, costs);
+                if let Some(leads) = query.leads {
+                    leads.apply(costs);
+                }
                 costs.iter_mut().for_each(|similarity| *similarity = -*similarity);
             }
         }

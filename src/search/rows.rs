@@ -52,6 +52,11 @@ impl Rows {
         &self.bytes
     }
 
+    /// The same, without a copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     /// Each record with its row.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &[u8])> {
         self.ids.iter().copied().zip(self.bytes.chunks_exact(self.width()))

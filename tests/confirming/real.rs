@@ -49,14 +49,8 @@ fn percent(outcomes: impl Iterator<Item = bool>) -> f64 {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn a_phone_photo_finds_its_cover_first() {
-    let found = percent((0..4 * COVERS).map(|number| {
-        let findings = PICTURES.search_among(&photo(number), &|id| id < FIRST_PHOTO);
-        let is_first = ranking(&findings).first() == Some(&(OTHERS + number / 4));
-        if !is_first || findings.matches.is_empty() {
-            println!("photo {number} of picture {}: {findings:?}", OTHERS + number / 4);
-        }
-        is_first
-    }));
+    let first = |number| ranking(&PICTURES.search_among(&photo(number), &|id| id < FIRST_PHOTO)).first().copied();
+    let found = percent((0..4 * COVERS).map(|number| first(number) == Some(OTHERS + number / 4)));
     println!("{found}% of phone photos find their cover first");
     assert!(found >= 98.0);
 }

@@ -45,6 +45,7 @@ async function everyFigure(extra, isWinding) {
     duplicates: await collection.duplicates(),
     kmeans: await collection.kmeansLesson({ seed: 3 }),
     lbg: await collection.lbgLesson(others[0], { lloyd: true }),
+    proof: (await collection.prove(others[2], others[0])).proof,
     why: (await collection.explain(images[0].id, others[0])).distances,
   });
   // Ids follow the order of import, and timings the machine.

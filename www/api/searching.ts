@@ -3,7 +3,7 @@ import type { searchOperations } from "../engine/searching.ts";
 import type * as core from "../generated/lookalike.js";
 import { type Caller, checkId, type JobOptions, takeOptions } from "./calls.ts";
 
-export type { CategoryResult, Hit, SearchResult } from "../generated/lookalike.js";
+export type { CategoryResult, Hit, Match, SearchResult, SearchVerdict } from "../generated/lookalike.js";
 
 /** Left, top, width and height, in fractions of the picture's sides. */
 export type Region = [number, number, number, number];
@@ -25,6 +25,8 @@ export interface SearchOptions extends JobOptions {
   exhaustive?: boolean;
   /** For `best` and `vocabulary`: `false` ranks by plain cosine. */
   rerank?: boolean;
+  /** For `best`: put first what local features confirm. Default true for an outside picture or a region. */
+  confirm?: boolean;
   /** Examples of what is not wanted. */
   unlike?: Example[];
   /** Search only this category. */
@@ -49,12 +51,13 @@ const OPTIONS = [
   "recall",
   "exhaustive",
   "rerank",
+  "confirm",
   "unlike",
   "category",
   "provisional",
 ] as const;
 
-function toExample(example: Example): core.QueryExample<Blob> {
+export function toExample(example: Example): core.QueryExample<Blob> {
   const isPart = typeof example === "object" && example !== null && !(example instanceof Blob);
   const { picture, region } = isPart ? example : { picture: example, region: undefined };
   if (region !== undefined && !(region?.length === 4 && region.every((value) => typeof value === "number"))) {

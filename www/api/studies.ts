@@ -8,9 +8,10 @@ import type {
 } from "../engine/studies.ts";
 import type * as core from "../generated/lookalike.js";
 import { type Caller, checkPicture, type JobOptions, takeOptions } from "./calls.ts";
+import { type Example, toExample } from "./searching.ts";
 
 export type { ClusterExperiment, CodebookExperiment, Evaluation, Setup } from "../engine/studies.ts";
-export type { ClusterRun, Comparison, KMeansLesson, LbgLesson, Protocol } from "../generated/lookalike.js";
+export type { ClusterRun, Comparison, KMeansLesson, LbgLesson, MatchLesson, Protocol } from "../generated/lookalike.js";
 
 export interface EvaluationOptions extends EvaluationChoices, JobOptions {}
 
@@ -22,6 +23,8 @@ export interface Studies {
     options?: JobOptions & { size?: number; lloyd?: boolean },
   ): Promise<core.LbgLesson>;
   explain(query: core.Id | Blob, hit: core.Id | Blob, options?: JobOptions): Promise<core.Comparison>;
+  /** Whether `hit` shows what `query` does: the keypoints, words, votes and RANSAC trials of the two. */
+  prove(query: Example, hit: core.Id | Blob, options?: JobOptions): Promise<core.MatchLesson>;
   evaluate(options?: EvaluationOptions): Promise<Evaluation[]>;
   /** The first paper's Tables II to IV. */
   clusterExperiment(options?: JobOptions & { seed?: number }): Promise<ClusterExperiment>;
@@ -31,7 +34,7 @@ export interface Studies {
   ): Promise<CodebookExperiment>;
 }
 
-const CHOICES = ["methods", "distances", "codebookSizes", "k", "probes", "rerank", "categories"] as const;
+const CHOICES = ["methods", "distances", "codebookSizes", "k", "probes", "rerank", "confirm", "categories"] as const;
 
 export function studies(call: Caller<typeof studyOperations>): Studies {
   return {
@@ -46,6 +49,11 @@ export function studies(call: Caller<typeof studyOperations>): Studies {
     async explain(query, hit, options = {}) {
       takeOptions(options, []);
       return call("explain", options, checkPicture(query), checkPicture(hit));
+    },
+    async prove(query, hit, options = {}) {
+      takeOptions(options, []);
+      const { id, file, region } = toExample(query);
+      return call("prove", options, file ?? (id as core.Id), region, checkPicture(hit));
     },
     evaluate: async (options = {}) => call("evaluate", options, takeOptions(options, CHOICES)),
     clusterExperiment: async (options = {}) =>

@@ -17,6 +17,8 @@ export interface EvaluationChoices {
   /** `undefined` stands for the exact search. */
   probes?: (number | undefined)[];
   rerank?: boolean[];
+  /** For `best`. Default `[false]`, as every query is then a search with local features. */
+  confirm?: boolean[];
   /** Use only the first so many categories. `undefined` stands for the whole collection. */
   categories?: (number | undefined)[];
 }
@@ -30,6 +32,8 @@ export interface Setup {
   k?: number;
   probes?: number;
   rerank?: boolean;
+  /** Only where it is on. */
+  confirm?: true;
 }
 
 export interface Evaluation extends core.Scores {
@@ -90,26 +94,33 @@ async function score(
   source: core.TrialSource,
   scoring: core.Scoring,
   advance: (share: number) => void,
+  leadsFor?: (start: number, end: number) => Promise<core.Leads[]>,
 ): Promise<core.Scores> {
   const count = source.subset.ids.length;
   const starts = Array.from({ length: Math.ceil(count / QUERIES_PER_SLICE) }, (_, slice) => slice * QUERIES_PER_SLICE);
   const tallies = await pMap(
     starts,
     async (start) => {
-      const tally = await onTrial(pool, source, (worker) =>
-        worker.tally(scoring, start, Math.min(count, start + QUERIES_PER_SLICE)),
-      );
+      const end = Math.min(count, start + QUERIES_PER_SLICE);
+      const leads = (await leadsFor?.(start, end)) ?? [];
+      const tally = await onTrial(pool, source, (worker) => worker.tally(scoring, start, end, leads));
       advance(1 / starts.length);
       return tally;
     },
-    { concurrency: pool.capacity },
+    // Confirming happens on this thread, so slices at once would only hold up the progress.
+    { concurrency: leadsFor ? 1 : pool.capacity },
   );
   return onTrial(pool, source, (worker) => worker.scores(tallies));
 }
 
 /** Every combination of the choices that matter to each method, grouped so that a group shares its descriptors. */
 function setups(settings: core.Settings, choices: EvaluationChoices): Setup[][] {
-  const { distances = ["euclidean"], codebookSizes = [settings.codebookSize], rerank = [true] } = choices;
+  const {
+    distances = ["euclidean"],
+    codebookSizes = [settings.codebookSize],
+    rerank = [true],
+    confirm = [false],
+  } = choices;
   const { k: clusterCounts = [settings.k], probes = [undefined], categories = [undefined] } = choices;
   const chosen = choices.methods?.map((name) => core.methodNamed(String(name)));
   const infos = core.methods().filter(({ method }) => chosen?.includes(method) ?? true);
@@ -127,7 +138,8 @@ function setups(settings: core.Settings, choices: EvaluationChoices): Setup[][] 
     return vary(bySubset, "codebookSize", codebookSizes, (codebookSize) => [{ codebookSize }]).map((shared) => {
       const byDistance = vary([shared], "distance", distances, (distance) => [{ distance }]);
       const byRerank = vary(byDistance, "rerank", rerank, (value) => [{ rerank: value }]);
-      return vary(byRerank, "probes", probes, (count) =>
+      const byConfirm = vary(byRerank, "confirm", confirm, (isOn) => [isOn ? { confirm: true } : {}]);
+      return vary(byConfirm, "probes", probes, (count) =>
         count === undefined ? [{}] : clusterCounts.map((k) => ({ k, probes: count })),
       );
     });
@@ -153,10 +165,16 @@ async function evaluate(context: Context, choices: EvaluationChoices): Promise<E
   const evaluations: Evaluation[] = [];
   for (const group of groups.filter((members) => members.length > 0)) {
     const source = await trialSource(context, group[0] as Setup);
+    const leads = new Map<number, core.Leads[]>();
+    const leadsFor = async (start: number, end: number) => {
+      if (!leads.has(start)) leads.set(start, await library.confirmEach(job, source.subset, start, end));
+      return leads.get(start) as core.Leads[];
+    };
     await withOwnWorkers(workersFor(source), job.signal, async (pool) => {
       for (const setup of group) {
         const { distance = "euclidean", rerank = true, k = settings.k, probes } = setup;
-        evaluations.push({ setup, ...(await score(pool, source, { distance, rerank, k, probes }, advance)) });
+        const scores = await score(pool, source, { distance, rerank, k, probes }, advance, setup.confirm && leadsFor);
+        evaluations.push({ setup, ...scores });
       }
     });
   }
@@ -245,6 +263,10 @@ export const studyOperations = {
     return runOnPicture(job.signal, (worker, allowance) =>
       worker.lbgLesson(file, size ?? codebookSize, lloyd, allowance),
     );
+  },
+  async prove({ library, job }: Context, query: core.Id | Blob, region: core.Region | undefined, hit: core.Id | Blob) {
+    const [a, b] = await Promise.all([fileOf(library, query), fileOf(library, hit)]);
+    return runOnPicture(job.signal, (worker, allowance) => worker.prove(a, region, b, allowance));
   },
   async explain({ library, job }: Context, query: core.Id | Blob, hit: core.Id | Blob) {
     const [a, b] = await Promise.all([fileOf(library, query), fileOf(library, hit)]);

@@ -23,6 +23,18 @@ export const studyTasks = {
     return a.compare(b, size);
   },
 
+  async prove(
+    query: Sendable,
+    region: core.Region | undefined,
+    hit: Sendable,
+    allowance: number,
+  ): Promise<core.MatchLesson> {
+    using whole = await workingPixels(query, allowance);
+    using part = region && whole.cropped(...region);
+    using other = await workingPixels(hit, allowance);
+    return (part ?? whole).prove(other);
+  },
+
   beginTrial(source: core.TrialSource): void {
     trial?.free();
     trial = undefined;

@@ -100,11 +100,12 @@ impl Codebook {
             };
             dots.chunks_exact(CODEVECTORS).map(nearest).collect::<Vec<_>>()
         });
-        let codes = |((vector, first), second): ((&Vector, [(f32, usize); COUNT]), [(f32, usize); COUNT])| {
-            let pairs = first.iter().flat_map(|a| second.iter().map(|b| (a.0 + b.0, a.1 * CODEVECTORS + b.1)));
-            lowest::<COUNT>(pairs).map(|(_, word)| self.code(vector, word as u16))
+        let codes = |(number, vector): (usize, &Vector)| {
+            let with_second = |a: (f32, usize)| second[number].map(|b| (a.0 + b.0, a.1 * CODEVECTORS + b.1));
+            lowest::<COUNT>(first[number].into_iter().flat_map(with_second))
+                .map(|(_, word)| self.code(vector, word as u16))
         };
-        vectors.iter().zip(first).zip(second).map(codes).collect()
+        vectors.iter().enumerate().map(codes).collect()
     }
 
     fn codevector(&self, word: u16) -> Vector {

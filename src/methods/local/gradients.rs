@@ -112,6 +112,7 @@ pub fn histogram(plane: &Plane, blob: &Blob, turn: f32) -> Histogram {
     let mut columns = [[[f32x4::ZERO; 4]; 8]; 4];
     for (row, row_shares) in shares.iter().enumerate() {
         let upper = usize::from(row_shares[0] == 0.0) + usize::from(row_shares[3] > 0.0);
+        #[allow(clippy::needless_range_loop, reason = "it picks the innermost of three axes")]
         for quad in 0..4 {
             // A gradient is a sum of the nearest axis and the nearest diagonal, so no angle is needed.
             let (x, y) = gradients(&patch, row, quad);

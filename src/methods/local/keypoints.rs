@@ -76,7 +76,7 @@ impl Pyramid {
 
     /// Adds the points of the middle plane that are above, or below, all 26 of their neighbours.
     fn find_blobs(&mut self, stack: [&Plane; 3], layer: usize) {
-        let (Plane { width, height, .. }, stride) = (*&stack[1], stack[1].stride());
+        let (width, height, stride) = (stack[1].width, stack[1].height, stack[1].stride());
         let least = i16x8::splat((LEAST_CONTRAST * GREY_LEVEL) as i16);
         let planes = stack.map(Plane::values);
         for y in BORDER..height - BORDER {

@@ -13,7 +13,7 @@ import { notify } from "../../shell/notices.ts";
 import { go, searchWith } from "../../shell/route.ts";
 import { methods } from "../../shell/state.ts";
 import { choose, DEFAULT_CHOICES } from "../search/choices.ts";
-import { type EvaluationChoices, evaluationChoices } from "./choices.ts";
+import { type EvaluationChoices, evaluationChoices, firstConfirm } from "./choices.ts";
 import * as exhibits from "./exhibits.ts";
 
 function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; categoryCounts: number[] }) {
@@ -38,6 +38,7 @@ function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; catego
     <div class="choices">
       {field("methods", "Methods", methodOptions)}
       {taken.includes("rerank") && field("rerank", "Re-ranking", onOff)}
+      {taken.includes("confirm") && field("confirm", "Confirming", onOff)}
       {taken.includes("distance") && field("distances", "Distances", optionsOf(DISTANCES))}
       {taken.includes("codebookSize") && field("codebookSizes", "Codebook sizes", numberOptions(CODEBOOK_SIZES))}
       {taken.includes("probes") &&
@@ -52,9 +53,9 @@ function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; catego
 
 /** Searches as a run did. A codebook size and a k belong to the collection, so those change only if the user asks. */
 function searchAs(collection: Collection, setup: Setup, id: Id): void {
-  const { method, distance = "euclidean", rerank = true, probes, codebookSize, k } = setup;
+  const { method, distance = "euclidean", rerank = true, confirm = false, probes, codebookSize, k } = setup;
   const { settings } = collection.status;
-  choose({ ...DEFAULT_CHOICES, method, distance, rerank, probes });
+  choose({ ...DEFAULT_CHOICES, method, distance, rerank, confirm, probes });
   searchWith(id);
   const [name, used, own] = k ? ["k", k, settings.k] : ["codebook size", codebookSize, settings.codebookSize];
   if (used === undefined || used === own) return;
@@ -143,7 +144,8 @@ export function Evaluate({ collection }: { collection: Collection }) {
   const possible = evaluationChoices.value.categories.filter(
     (count) => count === undefined || categoryCounts.includes(count),
   );
-  const chosen = { ...evaluationChoices.value, categories: possible.length > 0 ? possible : [undefined] };
+  const confirm = firstConfirm(collection.status.count);
+  const chosen = { confirm, ...evaluationChoices.value, categories: possible.length > 0 ? possible : [undefined] };
   const [task, finding] = useStudy<exhibits.Runs>(collection, {
     title: "Evaluation",
     async work(job) {

@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import type { EvaluationOptions } from "../../api/types.ts";
 
 /** Without `methods`, all are run, so a new one needs no entry here. */
-export type EvaluationChoices = Required<Omit<EvaluationOptions, "signal" | "onProgress" | "methods">> &
-  Pick<EvaluationOptions, "methods">;
+export type EvaluationChoices = Required<Omit<EvaluationOptions, "signal" | "onProgress" | "methods" | "confirm">> &
+  Pick<EvaluationOptions, "methods" | "confirm">;
 
 export const FIRST_CHOICES: EvaluationChoices = {
   distances: ["euclidean"],
@@ -13,5 +13,10 @@ export const FIRST_CHOICES: EvaluationChoices = {
   rerank: [true, false],
   categories: [undefined],
 };
+
+/** Confirming takes a search for each picture, so in a larger collection it must be asked for. */
+const MOST_CONFIRMED_UNASKED = 2000;
+
+export const firstConfirm = (pictures: number) => (pictures <= MOST_CONFIRMED_UNASKED ? [false, true] : [false]);
 
 export const evaluationChoices = signal(FIRST_CHOICES);

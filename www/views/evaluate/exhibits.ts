@@ -20,13 +20,14 @@ const [HEAD, TAIL] = [11, 7];
 const MOST_MATRIX_CATEGORIES = 40;
 const PERCENT = { domain: [0, 100] };
 
-export function nameOf({ method, distance, codebookSize, k, probes, rerank, categories }: Setup): string {
+export function nameOf({ method, distance, codebookSize, k, probes, rerank, confirm, categories }: Setup): string {
   const parts = [
     methodInfo(method).title,
     distance && DISTANCES[distance],
     codebookSize && `size ${codebookSize}`,
     probes && `${probes} of ${k} clusters`,
     rerank === false && "no re-ranking",
+    confirm && "confirming",
     categories && plural(categories, "category", "categories"),
   ];
   return parts.filter(Boolean).join(", ");

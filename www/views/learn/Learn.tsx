@@ -7,8 +7,9 @@ import { KMeansLesson } from "./KMeansLesson.tsx";
 import { LbgLesson } from "./LbgLesson.tsx";
 import { startLab } from "./lab.ts";
 import { WhyLesson } from "./WhyLesson.tsx";
+import { WordsLesson } from "./WordsLesson.tsx";
 
-const LESSONS = { kmeans: "K-means", lbg: "LBG", why: "Why this result" };
+const LESSONS = { kmeans: "K-means", lbg: "LBG", match: "Visual words", why: "Why this result" };
 
 /** The first picture and the one nearest to it, for a lesson that was opened without any. */
 async function firstPair(collection: Collection): Promise<[Id, Id]> {
@@ -17,7 +18,7 @@ async function firstPair(collection: Collection): Promise<[Id, Id]> {
 }
 
 export function Learn({ collection }: { collection: Collection }) {
-  const { lesson = "kmeans", pair: given } = route.value;
+  const { lesson = "kmeans", pair: given, region } = route.value;
   const fallback = useTask(() => firstPair(collection), []);
   const pair = given ?? fallback.value;
   return (
@@ -36,7 +37,8 @@ export function Learn({ collection }: { collection: Collection }) {
       </div>
       {lesson === "kmeans" ? <KMeansLesson collection={collection} /> : !pair && <Working task={fallback} />}
       {lesson === "lbg" && pair && <LbgLesson collection={collection} pair={pair} />}
-      {lesson === "why" && pair && <WhyLesson collection={collection} pair={pair} />}
+      {lesson === "why" && pair && <WhyLesson collection={collection} pair={pair} region={region} />}
+      {lesson === "match" && pair && <WordsLesson collection={collection} pair={pair} region={region} />}
     </div>
   );
 }

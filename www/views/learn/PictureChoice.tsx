@@ -4,7 +4,9 @@ import { fileName } from "../../parts/format.ts";
 import { pickPicture } from "../../parts/Grid.tsx";
 import { AnyPicture } from "../../parts/Thumbnail.tsx";
 import { useTask } from "../../parts/task.tsx";
+import { refine } from "../../shell/route.ts";
 import { attempt } from "../../shell/state.ts";
+import type { PairProps } from "./MatchedPair.tsx";
 
 interface PictureChoiceProps {
   collection: Collection;
@@ -29,5 +31,24 @@ export function PictureChoice({ collection, name, picture, onChange }: PictureCh
         From a file
       </FileButton>
     </span>
+  );
+}
+
+export function PairChoice({ collection, pair: [query, hit] }: PairProps) {
+  return (
+    <div class="row">
+      <PictureChoice
+        collection={collection}
+        name="query"
+        picture={query}
+        onChange={(next) => refine({ pair: [next, hit], region: undefined })}
+      />
+      <PictureChoice
+        collection={collection}
+        name="hit"
+        picture={hit}
+        onChange={(next) => refine({ pair: [query, next] })}
+      />
+    </div>
   );
 }

@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
-import type { Collection, Comparison, Id } from "../../api/types.ts";
+import type { Comparison } from "../../api/types.ts";
 import { Table } from "../../exhibits/Table.tsx";
 import { DISTANCES, fixed } from "../../parts/format.ts";
 import { BlobImage } from "../../parts/Thumbnail.tsx";
 import { settings, useTask, Working } from "../../parts/task.tsx";
 import { refine } from "../../shell/route.ts";
 import { Codevector } from "./Codevector.tsx";
-import { PictureChoice } from "./PictureChoice.tsx";
+import { conclusion, finalDrawing, MatchedPair, type PairProps, useMatchLesson } from "./MatchedPair.tsx";
+import { PairChoice } from "./PictureChoice.tsx";
 
 function Pictures({ pictures: [query, hit, difference] }: Comparison) {
   const [split, setSplit] = useState(50);
@@ -108,12 +109,32 @@ function Figures(comparison: Comparison) {
   );
 }
 
-export function WhyLesson({ collection, pair }: { collection: Collection; pair: [Id | Blob, Id | Blob] }) {
+function MatchedPoints(props: PairProps) {
+  const { value: lesson } = useMatchLesson(props);
+  // The comparison below says why a picture cannot be read.
+  if (!lesson) return null;
+  return (
+    <figure class="exhibit">
+      <figcaption class="heading">
+        <h2>Matched points</h2>
+        <button type="button" class="small" onClick={() => refine({ lesson: "match" })}>
+          Step through it
+        </button>
+      </figcaption>
+      <MatchedPair lesson={lesson} drawing={finalDrawing(lesson)} label="Lines join the points that agree" />
+      <p class="note">{conclusion(lesson)}</p>
+    </figure>
+  );
+}
+
+export function WhyLesson(props: PairProps) {
+  const { collection, pair } = props;
   const [query, hit] = pair;
   const task = useTask((job) => collection.explain(query, hit, job), [query, hit, settings.value.codebookSize]);
-  const compare = (next: typeof pair) => refine({ pair: next });
   return (
     <>
+      <PairChoice {...props} />
+      <MatchedPoints {...props} />
       <div class="explanation">
         <p>
           PSNR compares pixel with pixel, so it falls as soon as a thing moves. Codebooks forget where the windows were,
@@ -139,10 +160,6 @@ export function WhyLesson({ collection, pair }: { collection: Collection; pair: 
             chessboard: max |<i>a</i> − <i>b</i>|
           </span>
         </p>
-      </div>
-      <div class="row">
-        <PictureChoice collection={collection} name="query" picture={query} onChange={(next) => compare([next, hit])} />
-        <PictureChoice collection={collection} name="hit" picture={hit} onChange={(next) => compare([query, next])} />
       </div>
       <Working task={task} />
       {task.value && <Figures {...task.value} />}

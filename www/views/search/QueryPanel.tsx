@@ -67,7 +67,7 @@ export function AddExample({ collection }: { collection: Collection }) {
 const MENU_DELAY_MILLISECONDS = 200;
 
 function MethodFields({ collection }: { collection: Collection }) {
-  const { target, method, distance, probes, rerank, limit } = choices.value;
+  const { target, method, distance, probes, rerank, confirm, limit } = choices.value;
   const { parameters, summary } = methodInfo(method);
   const { k, codebookSize, variant } = settings.value;
   const { category } = route.value;
@@ -124,6 +124,9 @@ function MethodFields({ collection }: { collection: Collection }) {
       )}
       {parameters.includes("rerank") && (
         <Switch label="Re-rank on the graph" value={rerank} onChange={(next) => choose({ rerank: next })} />
+      )}
+      {parameters.includes("confirm") && target === "pictures" && (
+        <Switch label="Confirm matches" value={confirm} onChange={(next) => choose({ confirm: next })} />
       )}
       {target === "pictures" && (
         <>

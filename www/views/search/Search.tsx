@@ -1,6 +1,5 @@
-import { computed } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import type { Collection, Example, Hit, SearchOptions, SearchResult } from "../../api/types.ts";
+import type { Collection, Example, Hit, SearchResult } from "../../api/types.ts";
 import { saveCsv, Table } from "../../exhibits/Table.tsx";
 import { Tabs } from "../../parts/fields.tsx";
 import { count, fileName, fixed, plural, score } from "../../parts/format.ts";
@@ -10,9 +9,11 @@ import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
 import { openViewer } from "../../parts/Viewer.tsx";
 import { go, refine, route } from "../../shell/route.ts";
-import { attempt, methodInfo, status } from "../../shell/state.ts";
+import { attempt, methodInfo } from "../../shell/state.ts";
+import { currentSearch, useAnswer } from "./answer.ts";
 import { choices, choose, partsOf } from "./choices.ts";
 import { AddExample, addExamples, QueryPanel } from "./QueryPanel.tsx";
+import { Outline, relationOf, Verdict } from "./Verdict.tsx";
 
 interface ResultsProps {
   collection: Collection;
@@ -22,19 +23,6 @@ interface ResultsProps {
 
 /** The papers' methods, where the work of a search is part of the lesson. */
 const COUNTS_COMPARISONS = ["psnr", "codebook"];
-
-/** Changes when background work ends, which refreshes a provisional answer. */
-const isIndexed = computed(() => status.value?.indexed);
-
-function useSearch<T>({ like, unlike }: ResultsProps, search: (options: SearchOptions) => Promise<T>) {
-  const { target, ...chosen } = choices.value;
-  const { category } = route.value;
-  const options = { ...chosen, unlike, category, recall: true, provisional: true };
-  return useTask(
-    (job) => search({ ...options, ...job }),
-    [route.value, like.length, unlike.length, choices.value, calmRevision.value, isIndexed.value],
-  );
-}
 
 function Provisional({ answer }: { answer: Pick<SearchResult, "method" | "provisional"> | undefined }) {
   if (!answer?.provisional) return null;
@@ -68,17 +56,19 @@ function Summary({ result }: { result: SearchResult }) {
   );
 }
 
-function PictureResults(props: ResultsProps) {
-  const { collection, like, unlike } = props;
+function PictureResults({ collection, like, unlike }: ResultsProps) {
   const list = useRef<HTMLOListElement>(null);
-  const task = useSearch(props, (options) => collection.searchInDetail(like, options));
+  const isInUse = () => list.current?.matches(":hover, :has(:focus-visible)") ?? false;
+  const { task, result, images, confirms, showMatchesFirst } = useAnswer(collection, like, unlike, isInUse);
   const { category } = route.value;
-  const result = task.value;
-  const card = ({ id, path, label, score: value }: Hit, place: number, hits: Hit[]) => {
+  const card = ({ id, path, label, score: value, match }: Hit, place: number, hits: Hit[]) => {
     const name = fileName(path);
     const others = like.filter((example) => example !== id);
     const isLiked = others.length < like.length;
-    const explain = () => go({ view: "learn", lesson: "why", pair: [partsOf(like[0] as Example).picture, id] });
+    const { picture, region } = partsOf(like[0] as Example);
+    const explain = () => go({ view: "learn", lesson: "why", pair: [picture, id], region });
+    const [image, scoreText] = [images.get(id), score(value, methodInfo(result?.method ?? "best").unit)];
+    const relation = match && id !== like[0] ? relationOf(match) : undefined;
     const ids = () => hits.map((hit) => hit.id);
     const reject = () => {
       // This card is about to go, and would take the keyboard's place with it.
@@ -96,9 +86,12 @@ function PictureResults(props: ResultsProps) {
           onClick={() => go({ view: "search", like: [id], category })}
         >
           <Thumbnail id={id} />
+          {match && relation && image && <Outline match={match} image={image} />}
         </button>
         <span class="rank">{place + 1}</span>
-        <strong class="caption">{score(value, methodInfo(result?.method ?? "best").unit)}</strong>
+        <strong class={relation ? "caption relation" : "caption"} title={relation && `${relation}; ${scoreText}`}>
+          {relation ?? scoreText}
+        </strong>
         <span class="caption">{label ?? "No category"}</span>
         <span class="caption">{name}</span>
         <span class="row tools">
@@ -123,6 +116,13 @@ function PictureResults(props: ResultsProps) {
     <>
       <Working task={task} label="Searching" />
       <Provisional answer={result} />
+      {result && confirms && (
+        <Verdict
+          verdict={result.verdict}
+          isStored={typeof partsOf(like[0] as Example).picture === "number"}
+          onShowFirst={showMatchesFirst}
+        />
+      )}
       {result && <Summary result={result} />}
       {result?.hits.length === 0 && (
         <p class="empty">Nothing was found. Try without the category, or with fewer unwanted examples.</p>
@@ -134,9 +134,9 @@ function PictureResults(props: ResultsProps) {
   );
 }
 
-function CategoryResults(props: ResultsProps) {
-  const { collection, like } = props;
-  const task = useSearch(props, (options) => collection.searchCategories(like, options));
+function CategoryResults({ collection, like, unlike }: ResultsProps) {
+  const { options, inputs } = currentSearch(like, unlike);
+  const task = useTask((job) => collection.searchCategories(like, { ...options, ...job }), inputs);
   const { categories = [], ids = [], method = "best" } = task.value ?? {};
   const [winner] = categories;
   const note =

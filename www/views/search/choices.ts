@@ -7,6 +7,7 @@ export interface SearchChoices {
   distance: Distance;
   probes: number | undefined;
   rerank: boolean;
+  confirm: boolean;
   limit: number;
 }
 
@@ -16,6 +17,7 @@ export const DEFAULT_CHOICES: SearchChoices = {
   distance: "euclidean",
   probes: undefined,
   rerank: true,
+  confirm: true,
   limit: 20,
 };
 
