@@ -15,7 +15,7 @@ export const FIRST_CHOICES: EvaluationChoices = {
 };
 
 /** Confirming takes a search for each picture, so in a larger collection it must be asked for. */
-const MOST_CONFIRMED_UNASKED = 2000;
+const MOST_CONFIRMED_UNASKED = 500;
 
 export const firstConfirm = (pictures: number) => (pictures <= MOST_CONFIRMED_UNASKED ? [false, true] : [false]);
 
