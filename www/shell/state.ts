@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { lookalike } from "../api/lookalike.ts";
 import type { Collection, CollectionInfo, MethodInfo, Status } from "../api/types.ts";
 import { isNamed, messageOf } from "../workers/protocol.ts";
-import { type Notice, notify } from "./notices.ts";
+import { notify } from "./notices.ts";
 import { forgetAllBut, recall, remember } from "./preferences.ts";
 import { collection } from "./shown.ts";
 
@@ -21,11 +21,6 @@ export const canStore = signal(true);
 export const trouble = signal<string | undefined>(undefined);
 
 export { collection };
-export const notice = {
-  set value(next: Notice) {
-    notify(next);
-  },
-};
 
 /** Runs something that the user asked for, and shows its failure. */
 export async function attempt(work: () => unknown): Promise<void> {
