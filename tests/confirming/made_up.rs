@@ -1,7 +1,7 @@
 //! On pictures made by code.
 
 use futures::executor::block_on;
-use lookalike::methods::local::{self, Index, Query, Relation, Scope, describe, prove};
+use lookalike::methods::local::{self, Index, MatchRelation, Query, Scope, describe, prove};
 use lookalike::picture::Picture;
 use lookalike::sample::scene;
 
@@ -33,13 +33,13 @@ fn a_picture_of_any_shape_has_a_description_and_can_be_a_query() {
 fn each_edit_finds_its_original_alone_and_says_how_they_are_related() {
     let (pictures, original) = (Pictures::new((0..12).map(photo)), photo(3));
     for (query, relation, mirrored) in [
-        (original.shrunk(250), Relation::Same, false),
-        (mirrored_grey(&original), Relation::Same, true),
-        (original.cropped([0.3, 0.2, 0.5, 0.6]), Relation::Contains, false),
-        (mirrored_grey(&original.cropped([0.0, 0.0, 0.6, 0.6])), Relation::Contains, true),
-        (turned(&original, 2.0), Relation::Part, false),
-        (screenshot(&original, 5), Relation::Part, false),
-        (collage([&photo(20), &photo(21), &original, &photo(22)]), Relation::Part, false),
+        (original.shrunk(250), MatchRelation::Same, false),
+        (mirrored_grey(&original), MatchRelation::Same, true),
+        (original.cropped([0.3, 0.2, 0.5, 0.6]), MatchRelation::Contains, false),
+        (mirrored_grey(&original.cropped([0.0, 0.0, 0.6, 0.6])), MatchRelation::Contains, true),
+        (turned(&original, 2.0), MatchRelation::Part, false),
+        (screenshot(&original, 5), MatchRelation::Part, false),
+        (collage([&photo(20), &photo(21), &original, &photo(22)]), MatchRelation::Part, false),
     ] {
         let query = saved(&query);
         let findings = pictures.search(&query);
@@ -48,7 +48,7 @@ fn each_edit_finds_its_original_alone_and_says_how_they_are_related() {
         assert_eq!(prove(&query, &original).found.as_ref(), Some(found));
     }
     let overlapping = prove(&original.cropped([0.0, 0.0, 0.7, 1.0]), &original.cropped([0.3, 0.0, 0.7, 1.0]));
-    assert_eq!(overlapping.found.unwrap().relation, Relation::Scene);
+    assert_eq!(overlapping.found.unwrap().relation, MatchRelation::Scene);
 }
 
 #[test]

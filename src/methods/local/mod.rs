@@ -16,7 +16,7 @@
 //!
 //! let original = scene(1, 400, 300);
 //! let crop = original.cropped([0.2, 0.3, 0.5, 0.5]);
-//! assert_eq!(local::prove(&crop, &original).found.unwrap().relation, local::Relation::Contains);
+//! assert_eq!(local::prove(&crop, &original).found.unwrap().relation, local::MatchRelation::Contains);
 //! assert!(local::prove(&crop, &scene(2, 400, 300)).found.is_none());
 //! ```
 
@@ -38,7 +38,7 @@ mod votes;
 
 pub use features::{Description, PLACES_BYTES, Query, WORDS_BYTES, describe};
 pub use learning::learn_codebook;
-pub use outline::{Match, Relation};
+pub use outline::{Match, MatchRelation};
 pub use proof::{Proof, prove};
 pub use search::{Findings, Index, Scope, Shelf};
 

@@ -21,7 +21,7 @@ const FLAT_STRETCH: f32 = 1.04;
 /// What a result is to the query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
-pub enum Relation {
+pub enum MatchRelation {
     /// The same picture, perhaps resized, turned or recoloured.
     Same,
     /// It shows all of the query, and more.
@@ -40,7 +40,7 @@ pub struct Match {
     /// How many distinct points agree.
     pub points: usize,
     /// What the result is to the query.
-    pub relation: Relation,
+    pub relation: MatchRelation,
     /// Whether one is the other's mirror image.
     pub mirrored: bool,
 }
@@ -56,17 +56,17 @@ impl Match {
         let is_flat = [Vec2::ZERO, query.frame].into_iter().all(|place| stretch(map.derivative(place)) < FLAT_STRETCH);
         let is_exact = agreement.coverage >= SAME_COVERAGE && agreement.density >= SAME_DENSITY;
         let relation = if shown[0].min(shown[1]) >= SAME_FRAME {
-            if is_exact { Relation::Same } else { Relation::Scene }
+            if is_exact { MatchRelation::Same } else { MatchRelation::Scene }
         } else {
             // The picture that is shown more fully may lie within the other. A blank margin may stick out.
             let smaller = usize::from(shown[1] > shown[0]);
             let is_closer = shown[1 - smaller] < 0.7 * shown[smaller];
             let is_within = inside[smaller] >= WITHIN && (is_closer || is_flat && is_exact);
-            if is_within { [Relation::Contains, Relation::Part][smaller] } else { Relation::Scene }
+            if is_within { [MatchRelation::Contains, MatchRelation::Part][smaller] } else { MatchRelation::Scene }
         };
         // Between two views the map holds only where it was measured.
         let agreeing = || pairs.iter().map(|pair| stored.keypoints[pair.stored].place()).collect();
-        let corners = if relation == Relation::Scene { hull(agreeing()) } else { overlap };
+        let corners = if relation == MatchRelation::Scene { hull(agreeing()) } else { overlap };
         let outline = corners.into_iter().map(|corner| (corner / stored.frame).to_array()).collect();
         Self { outline, points: pairs.len(), relation, mirrored }
     }
