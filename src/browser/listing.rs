@@ -75,6 +75,23 @@ impl Library {
         Ok(serde_json::to_string(&found.map(|record| ImageInfo::new(records, record)).collect::<Vec<_>>())?)
     }
 
+    /// The media type of a picture's original.
+    pub fn mime(&self, id: Id) -> Outcome<String> {
+        Ok(self.0.collection().records.get(id).ok_or(CollectionError::NoSuchPicture(id))?.format.mime().into())
+    }
+
+    /// Whether every browser shows a picture's original as it is, at once and in its full size and colours.
+    #[wasm_bindgen(js_name = showsAsItIs)]
+    pub fn shows_as_it_is(&self, id: Id) -> bool {
+        self.0.collection().records.get(id).is_some_and(|record| {
+            matches!(record.format, Format::Png | Format::Webp | Format::Gif | Format::Avif)
+                && record.has_readable_original()
+                && !record.damaged
+                && record.width.max(record.height) <= 8192
+                && record.facts.as_ref().is_some_and(|facts| !facts.is_deep_png)
+        })
+    }
+
     /// Equal for collections of the same paths, bytes and labels.
     pub fn fingerprint(&self) -> String {
         self.0.collection().records.fingerprint()

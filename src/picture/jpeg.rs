@@ -1,4 +1,4 @@
-//! JPEG, decoded by `zune-jpeg` at the smallest scale that will do.
+//! JPEG, decoded at the smallest scale that will do: by the skim where it can, and else by `zune-jpeg`.
 
 use image::metadata::Orientation;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
@@ -6,8 +6,9 @@ use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::colour::{Channels, Profile};
 use super::header::{Outline, upright_size};
-use super::jpeg_segments::{Segments, exif, has_ordinary_frame};
+use super::jpeg_segments::{Segments, exif, has_ordinary_frame, split_at_scan};
 use super::raster::Raster;
+use super::skim::skim;
 use super::{Coding, MAX_SIDE, PictureError, Steps};
 
 /// A decoder that has read the header.
@@ -80,6 +81,19 @@ impl<'a> Jpeg<'a> {
             // JPEG files store inks inverted, after Adobe.
             samples.iter_mut().for_each(|sample| *sample = !*sample);
         }
+        self.raster((width, height), scale, samples)
+    }
+
+    /// The picture at an eighth, if `file`, whose header this is, is an ordinary one.
+    fn skimmed(&self, file: &[u8]) -> Option<Raster> {
+        let (segments, coded) =
+            split_at_scan(file).filter(|_| matches!(self.space, ColorSpace::Luma | ColorSpace::YCbCr))?;
+        let size = self.decoder.scaled_dimensions(JpegScale::Eighth)?;
+        self.raster(size, Some(JpegScale::Eighth), skim(segments.into_iter(), coded)?)
+    }
+
+    fn raster(&self, (width, height): (usize, usize), scale: Option<JpegScale>, samples: Vec<u8>) -> Option<Raster> {
+        let channels = self.channels();
         let is_whole = samples.len() == width * height * channels as usize;
         let reduction = scale.map_or(1, JpegScale::denominator);
         let filled = |original: u32, reduced: usize| original as f32 / (reduced * reduction) as f32;
@@ -121,7 +135,9 @@ pub(super) fn read(bytes: &[u8], least_side: u32) -> Result<Raster, PictureError
 
     let attempt = |file: &[u8], strict| Jpeg::open(file).ok()?.pixels(scale, strict);
     let progressive = info.sof.is_progressive().then(|| Segments::new(bytes));
+    let skimmed = (scale == Some(JpegScale::Eighth)).then(|| jpeg.skimmed(bytes)).flatten();
     let sound = match &progressive {
+        _ if skimmed.is_some() => skimmed,
         Some(segments) if !segments.has_end && !segments.has_every_scan(info.components.into()) => None,
         // At an eighth, a block is one pixel. Without the end marker, only the other scans tell if all is there.
         Some(segments) if segments.has_end && scale == Some(JpegScale::Eighth) => {
@@ -133,4 +149,14 @@ pub(super) fn read(bytes: &[u8], least_side: u32) -> Result<Raster, PictureError
     let damaged = sound.is_none();
     let raster = sound.or_else(|| attempt(bytes, false)).ok_or(PictureError::Damaged)?;
     Ok(Raster { profile, orientation, coding, damaged, is_ordinary_jpeg, ..raster })
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(super) fn skimmed(file: &[u8]) -> Option<Vec<u8>> {
+    Some(Jpeg::open(file).ok()?.skimmed(file)?.samples)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(super) fn decoded_at_an_eighth(file: &[u8]) -> Option<Vec<u8>> {
+    Some(Jpeg::open(file).ok()?.pixels(Some(JpegScale::Eighth), false)?.samples)
 }

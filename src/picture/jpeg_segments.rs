@@ -11,6 +11,9 @@ const COMMENT: u8 = 0xFE;
 /// What EXIF data starts with in a JPEG.
 pub(super) const EXIF_PREFIX: &[u8] = b"Exif\0\0";
 
+/// A marker and its parameters.
+pub(super) type Parameters<'a> = (u8, &'a [u8]);
+
 /// A marker with its parameters and, for a scan, the coded data after them.
 #[derive(Clone, Copy)]
 struct Segment<'a> {
@@ -124,6 +127,19 @@ pub(super) fn exif(file: &[u8]) -> Option<&[u8]> {
     header(file)
         .filter(|segment| segment.marker == EXIF_OR_XMP)
         .find_map(|segment| segment.content().strip_prefix(EXIF_PREFIX))
+}
+
+/// The marker and parameters of each segment up to the first scan's, and all that follows those. `None` if there is
+/// anything between them.
+pub(super) fn split_at_scan(file: &[u8]) -> Option<(Vec<Parameters<'_>>, &[u8])> {
+    let (mut rest, mut segments) = (file.strip_prefix(&[0xFF, START_OF_IMAGE])?, Vec::new());
+    loop {
+        let &[0xFF, marker, high, low] = rest.first_chunk()? else { return None };
+        segments.push((marker, rest.split_off(..2 + usize::from(u16::from_be_bytes([high, low])))?.get(4..)?));
+        if marker == START_OF_SCAN {
+            return Some((segments, rest));
+        }
+    }
 }
 
 /// The segments before the first scan, whose data is not looked at.

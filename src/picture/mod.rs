@@ -19,6 +19,7 @@ mod pixels;
 mod plain;
 mod prepare;
 mod raster;
+mod skim;
 mod source;
 mod tiff;
 mod tiff_directory;

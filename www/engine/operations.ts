@@ -7,8 +7,6 @@ import { fileOf } from "./studies.ts";
 import { runOnPicture } from "./workers.ts";
 
 const PIECES_PER_BLOB = 16;
-/** Every browser shows these as they are, at once and in their full size and colours. */
-const PLAIN_FORMATS = ["png", "webp", "gif", "avif"];
 
 async function viewable({ job }: Context, data: Data | undefined): Promise<Blob> {
   const file = data && (await portable(data));
@@ -37,16 +35,12 @@ export const operations = {
   unreadable: ({ library }: Context) => library.unreadable(),
 
   thumbnail: async ({ library }: Context, id: Id) => blobOf(await library.thumbnail(id), "image/jpeg"),
-  original: async ({ library }: Context, id: Id) =>
-    blobOf(await library.original(id), `image/${library.image(id).format}`),
+  original: async ({ library }: Context, id: Id) => blobOf(await library.original(id), library.mime(id)),
   async view(context: Context, id: Id): Promise<Blob> {
     const { library, job } = context;
     await library.checkReadable(job, Uint32Array.of(id));
-    const { hasOriginal, format, damaged, width, height } = library.image(id);
-    if (!hasOriginal) return viewable(context, await library.workingCopy(id));
-    const isPlain = PLAIN_FORMATS.includes(format) && !damaged && Math.max(width, height) <= 8192;
-    const original = await library.original(id);
-    return isPlain ? blobOf(original, `image/${format}`) : viewable(context, original);
+    const file = await (library.image(id).hasOriginal ? library.original(id) : library.workingCopy(id));
+    return library.showsAsItIs(id) ? blobOf(file, library.mime(id)) : viewable(context, file);
   },
   baseImage: async (context: Context) => viewable(context, await context.library.baseImage()),
 
