@@ -1,12 +1,13 @@
 // The benchmark. docs/performance.md explains its options and holds its figures.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { confirming } from "./confirming.mjs";
 import { features } from "./features.mjs";
 import { imports } from "./imports.mjs";
 import { kernels } from "./kernels.mjs";
 import { inBrowser } from "./measure.mjs";
 
-const PARTS = { imports, kernels, features };
+const PARTS = { imports, kernels, features, confirming };
 
 const { values } = parseArgs({
   options: {

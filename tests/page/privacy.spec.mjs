@@ -96,3 +96,25 @@ for (const [kind, options, readable] of [
     expect(onDisk(app, ["zebra-label", "zebra-trailer"])).toEqual(readable);
   });
 }
+
+test("the name of a temporary collection, and what is typed in it, stay out of the browser's files", async ({
+  app,
+}) => {
+  const { page } = app;
+  await app.go("Storage");
+  await app.button("New collection").click();
+  await page.getByLabel("Name").fill("zebra-name");
+  await page.getByRole("dialog").getByRole("checkbox").check();
+  await app.button("Create").click();
+  await page.getByRole("heading", { name: "Drop a folder" }).waitFor();
+  await app.choose("Add a folder", app.folder("photos", { "zebra-folder/a.jpg": jpeg(1), "other/b.jpg": jpeg(2) }));
+  await page.getByRole("combobox", { name: "Category" }).selectOption("zebra-folder");
+  await page.getByRole("searchbox").fill("zebra-typed");
+  // Leaving the page is what makes the browser save the state of its forms.
+  await app.go("Storage");
+  await page.goBack();
+  await page.goto("about:blank");
+  await app.context.close();
+  const secrets = ["zebra-name", "zebra-folder", "zebra-typed"];
+  expect(onDisk(app, [...secrets, ...secrets.map((text) => [...text].join("\0"))])).toEqual([]);
+});
