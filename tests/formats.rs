@@ -19,8 +19,9 @@ fn files() -> Vec<PathBuf> {
 
 /// The gamma that a PNG file states, unless that is about sRGB's.
 fn png_gamma(path: &Path) -> Option<f64> {
-    let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
-    let gamma = image::codecs::png::PngDecoder::new(file).ok()?.gamma_value().unwrap()?;
+    let file = std::fs::read(path).ok().filter(|file| file.starts_with(b"\x89PNG"))?;
+    let chunk = &file[memchr::memmem::find(&file, b"\0\0\0\x04gAMA")? + 8..];
+    let gamma = f64::from(u32::from_be_bytes(*chunk.first_chunk()?)) / 1e5;
     ((gamma * 2.2 - 1.0).abs() > 0.05).then_some(gamma)
 }
 

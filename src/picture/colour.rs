@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use moxcms::{
     CicpProfile, ColorProfile, DataColorSpace, Layout, MatrixCoefficients, Transform8BitExecutor, TransformOptions,
-    curve_from_gamma,
 };
 
 /// A library holds pictures from a few devices, each of which always writes the same profile.
@@ -26,8 +25,6 @@ pub(super) enum Profile {
     Icc(Vec<u8>),
     /// Code points of ITU-T H.273, as HEIC may use.
     Coded { primaries: u8, transfer: u8 },
-    /// sRGB's primaries, and samples that are the light to this power, in hundred-thousandths, as PNG may state.
-    Gamma(u32),
 }
 
 type Transform = Arc<Transform8BitExecutor>;
@@ -36,19 +33,12 @@ type Transform = Arc<Transform8BitExecutor>;
 pub(super) struct Conversion {
     channels: Channels,
     transform: Option<Transform>,
-    /// Whether the profile has primaries of its own.
-    has_primaries: bool,
 }
 
 impl Conversion {
     /// A profile that is unreadable, or that is for other channels, is ignored, as browsers do.
     pub fn new(channels: Channels, profile: Option<&Profile>) -> Self {
-        let transform = profile.and_then(|profile| remembered_transform(channels, profile));
-        Self {
-            channels,
-            transform,
-            has_primaries: channels == Channels::Rgb && !matches!(profile, Some(Profile::Gamma(_))),
-        }
+        Self { channels, transform: profile.and_then(|profile| remembered_transform(channels, profile)) }
     }
 
     /// Whether the profile, if there is one, makes no difference.
@@ -58,7 +48,7 @@ impl Conversion {
 
     /// Whether the samples can hold colours that sRGB cannot.
     pub fn may_clip(&self) -> bool {
-        self.channels == Channels::Cmyk || self.has_primaries && !self.ignores_profile()
+        self.channels == Channels::Cmyk || self.channels == Channels::Rgb && !self.ignores_profile()
     }
 
     /// Three sRGB bytes for each pixel.
@@ -97,17 +87,15 @@ fn unmanaged(channels: Channels, samples: Vec<u8>) -> Vec<u8> {
 /// Building a transform takes longer than applying it to a working copy, so the last few are kept.
 fn remembered_transform(channels: Channels, profile: &Profile) -> Option<Transform> {
     thread_local! {
-        static RECENT: RefCell<Vec<(Profile, Channels, Option<Transform>)>> = const { RefCell::new(Vec::new()) };
+        static RECENT: RefCell<Vec<(Profile, Conversion)>> = const { RefCell::new(Vec::new()) };
     }
     RECENT.with_borrow_mut(|recent| {
-        if let Some((.., known)) =
-            recent.iter().find(|(seen, its_channels, _)| *its_channels == channels && seen == profile)
-        {
-            return known.clone();
+        if let Some((_, known)) = recent.iter().find(|(seen, known)| known.channels == channels && seen == profile) {
+            return known.transform.clone();
         }
         let transform = build_transform(channels, profile).filter(|transform| has_effect(transform, channels));
         recent.truncate(REMEMBERED_PROFILES - 1);
-        recent.insert(0, (profile.clone(), channels, transform.clone()));
+        recent.insert(0, (profile.clone(), Conversion { channels, transform: transform.clone() }));
         transform
     })
 }
@@ -121,14 +109,6 @@ fn build_transform(channels: Channels, profile: &Profile) -> Option<Transform> {
             matrix_coefficients: MatrixCoefficients::Identity,
             full_range: true,
         }),
-        Profile::Gamma(power) if channels == Channels::Grey => ColorProfile::new_gray_with_gamma(1e5 / power as f32),
-        Profile::Gamma(power) => {
-            let mut profile = ColorProfile::new_srgb();
-            let curve = Some(curve_from_gamma(1e5 / power as f32));
-            (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
-            profile.cicp = None;
-            profile
-        }
     };
     let layout = match (channels, profile.color_space) {
         (Channels::Grey, DataColorSpace::Gray) => Layout::Gray,

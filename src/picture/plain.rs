@@ -59,7 +59,7 @@ pub(super) fn outline(bytes: &[u8], format: Format) -> Result<Outline, PictureEr
 pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError> {
     let mut decoder = open(bytes, format)?;
     let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
-    let icc = decoder.icc_profile().ok().flatten().map(Profile::Icc);
+    let profile = decoder.icc_profile().ok().flatten().map(Profile::Icc);
     let orientation = orientation(&mut decoder);
     let coding = if is_lossy(bytes, format) { Coding::Lossy } else { Coding::Exact };
 
@@ -71,7 +71,14 @@ pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError>
     }
     let is_deep = colour.bytes_per_pixel() > colour.channel_count();
     if is_deep {
-        narrow_in_place(&mut samples, colour, icc.is_some());
+        narrow_in_place(&mut samples, colour, profile.is_some());
+    }
+    // As in browsers, this comes before transparent pixels are laid on white.
+    if let Some(levels) = png_levels(bytes, format).filter(|_| profile.is_none()) {
+        let colours = usize::from(colour.channel_count() - u8::from(colour.has_alpha()));
+        for pixel in samples.chunks_exact_mut(colour.channel_count().into()) {
+            pixel[..colours].iter_mut().for_each(|sample| *sample = levels[usize::from(*sample)]);
+        }
     }
     let (channels, alpha, samples) = match colour.channel_count() {
         1 => (Channels::Grey, None, samples),
@@ -79,7 +86,6 @@ pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError>
         3 => (Channels::Rgb, None, samples),
         _ => (Channels::Rgb, alpha_of::<4>(&samples), flatten::<4>(samples)),
     };
-    let profile = icc.or_else(|| png_gamma(bytes, format));
     let has_more_frames = is_animated(bytes, format);
     let raster = Raster::new(width, height, channels, samples);
     Ok(Raster { alpha, profile, orientation, coding, is_deep, damaged, has_more_frames, ..raster })
@@ -100,13 +106,13 @@ fn is_lossy(bytes: &[u8], format: Format) -> bool {
     }
 }
 
-/// The curve that a PNG's `gAMA` chunk states. As in browsers, one near sRGB's is taken for that.
-fn png_gamma(bytes: &[u8], format: Format) -> Option<Profile> {
+/// Each level in sRGB, under a PNG's `gAMA` chunk. As in browsers, a gamma near sRGB's is taken for that.
+fn png_levels(bytes: &[u8], format: Format) -> Option<[u8; 256]> {
     const LIKE_SRGB: std::ops::RangeInclusive<u32> = 43_182..=47_727;
     let header = || chunks::of_png(bytes).take_while(|&(kind, _)| format == Format::Png && kind != b"IDAT");
     let gamma = u32::from_be_bytes(*chunks::find(header(), b"gAMA")?.first_chunk()?);
     let counts = gamma > 0 && !LIKE_SRGB.contains(&gamma) && chunks::find(header(), b"sRGB").is_none();
-    counts.then_some(Profile::Gamma(gamma))
+    counts.then(|| std::array::from_fn(|level| from_linear(libm::powf(level as f32 / 255.0, 1e5 / gamma as f32))))
 }
 
 fn is_animated(bytes: &[u8], format: Format) -> bool {

@@ -30,8 +30,13 @@ const DAMAGED = "The picture is damaged and cannot be read.";
 let loading: Promise<Libheif> | undefined;
 
 async function loadLibheif(): Promise<Libheif> {
-  const [glue, wasm] = await Promise.all([host.scriptUrl("heif-glue"), host.asset("heif-wasm")]);
-  importScripts(glue);
+  const [glue, wasm] = await Promise.all([host.asset("heif-glue"), host.asset("heif-wasm")]);
+  // Opened from a file, Chromium lets a worker load only a URL of its own, and WebKit may read none of a worker's Blobs.
+  try {
+    importScripts(URL.createObjectURL(new Blob([glue], { type: "text/javascript" })));
+  } catch {
+    importScripts(await host.scriptUrl("heif-glue"));
+  }
   return libheif({ wasmBinary: wasm.buffer });
 }
 
