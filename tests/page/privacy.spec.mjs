@@ -104,7 +104,7 @@ test("the name of a temporary collection, and what is typed in it, stay out of t
   await app.go("Storage");
   await app.button("New collection").click();
   await page.getByLabel("Name").fill("zebra-name");
-  await page.getByRole("dialog").getByRole("checkbox").check();
+  await page.getByRole("dialog").getByRole("checkbox").first().check();
   await app.button("Create").click();
   await page.getByRole("heading", { name: "Drop a folder" }).waitFor();
   await app.choose("Add a folder", app.folder("photos", { "zebra-folder/a.jpg": jpeg(1), "other/b.jpg": jpeg(2) }));

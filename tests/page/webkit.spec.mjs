@@ -91,7 +91,9 @@ test("WebKit imports, backs up and restores in a private window on the single fi
     for (const name of ["c", "restored"])
       expect(await webkit.run(`(${storedDigests})("${name}")`)).toEqual(digests(files));
     await expect
-      .poll(() => webkit.run(`[...document.images].filter((image) => image.naturalWidth > 0).length`))
+      .poll(() =>
+        webkit.run(`[...document.querySelectorAll(".cell img")].filter((image) => image.naturalWidth > 0).length`),
+      )
       .toBe(paths.length);
   } finally {
     await webkit.close();
