@@ -1,7 +1,7 @@
 //! Keeping the cluster table in step with the pictures and the settings.
 
 use super::{Collection, CollectionError, Id};
-use crate::methods::psnr::{ClusterTable, is_near_base};
+use crate::methods::psnr::ClusterTable;
 use crate::search::Rows;
 use serde::Serialize;
 use tsify::Tsify;
@@ -86,7 +86,10 @@ impl Collection {
     pub fn cluster_report(&self) -> Result<ClusterReport, CollectionError> {
         let table = self.cluster_table()?;
         let mut records: Vec<ClusterRecord> = (self.records.order().ids.iter().zip(&table.features))
-            .map(|(&id, &[min, max])| ClusterRecord { id, min, max, cluster: 0, near_base: is_near_base([min, max]) })
+            .map(|(&id, feature)| {
+                let [min, max] = feature.decibels;
+                ClusterRecord { id, min, max, cluster: 0, near_base: feature.is_near_base() }
+            })
             .collect();
         for (cluster, members) in table.members.iter().enumerate() {
             members.iter().for_each(|position| records[*position as usize].cluster = cluster);

@@ -192,7 +192,7 @@ impl Collection {
         let order = self.records.order();
         let feature = |picture: &QueryPicture| match picture.id {
             Some(id) => Some(table.features[order.position(id) as usize]),
-            None => picture.row.as_ref()?.last_chunk::<8>().map(|bytes| bytemuck::cast(*bytes)),
+            None => picture.row.as_ref()?.last_chunk::<{ size_of::<Feature>() }>().map(|bytes| bytemuck::cast(*bytes)),
         };
         let features: Vec<Feature> = request.like.iter().filter_map(feature).collect();
         let positions = table.probe(&features, probes.get() as usize);

@@ -56,6 +56,11 @@ pub fn verify(first: &Picture, second: &Picture, alignment: &Alignment) -> Relat
     })
 }
 
+/// Whether two working copies are copies with one framing and one turn.
+pub fn agree_edge_on_edge(first: &Picture, second: &Picture) -> bool {
+    verify(first, second, &Alignment::uncropped(Symmetry::default())) == Relation::Versions(Difference::Unchecked)
+}
+
 /// Two pictures that are turned the same way.
 struct Pair<'a> {
     pictures: [&'a Picture; 2],

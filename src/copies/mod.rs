@@ -40,7 +40,7 @@ mod tone;
 
 pub use alignment::{Alignment, Symmetry};
 pub use candidates::{Candidate, candidates, credible};
-pub use fine::verify;
+pub use fine::{agree_edge_on_edge, verify};
 pub use originals::compare;
 pub use relation::{Difference, Reduction, Relation, VERSION};
 pub use signature::{SIGNATURE_BYTES, signature};

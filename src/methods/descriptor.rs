@@ -66,7 +66,7 @@ impl Kind {
     /// The name under which it is stored. It changes whenever the descriptor would.
     pub fn key(&self) -> String {
         let name = match self {
-            Self::Feature(base) => format!("feature-{base}"),
+            Self::Feature(base) => format!("feature-2-{base}"),
             Self::Reduction => "reduction".into(),
             Self::Codebook(size) => format!("codebook-{}", size.get()),
             Self::Histogram => "histogram".into(),
@@ -110,8 +110,8 @@ impl Kind {
 /// Computes descriptors, and holds what some of them need.
 #[derive(Default)]
 pub struct Describer {
-    /// The base image at 512x512. The default one if `None`.
-    base: Option<Picture>,
+    /// The default one if `None`.
+    base: Option<psnr::Base>,
     /// Needed for [`Kind::Network`] only.
     pub network: Option<Network>,
 }
@@ -134,7 +134,7 @@ impl Describer {
 
     /// Takes features against `base` from now on.
     pub fn set_base(&mut self, base: &Picture) {
-        self.base = Some(base.stretched(psnr::SIDE, psnr::SIDE));
+        self.base = Some(psnr::Base::new(base.clone()));
     }
 
     /// The descriptors of `picture`, one after another. `None` if the network is needed and missing.
@@ -145,8 +145,8 @@ impl Describer {
         for kind in kinds {
             match kind {
                 Kind::Feature(_) => {
-                    let base = self.base.get_or_insert_with(psnr::default_base);
-                    row.extend(bytemuck::bytes_of(&psnr::feature(picture, base)));
+                    let base = self.base.get_or_insert_with(|| psnr::Base::new(psnr::default_base()));
+                    row.extend(bytemuck::bytes_of(&base.feature(picture)));
                 }
                 Kind::Reduction => row.extend(psnr::reduction(picture).rgb()),
                 Kind::Codebook(size) => row.extend(bytemuck::cast_slice::<_, u8>(&codebook::describe(&small, *size))),

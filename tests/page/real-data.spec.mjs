@@ -187,3 +187,24 @@ test("psnr and codebook agree with the NumPy reference", async ({ app }) => {
     );
   }
 });
+
+test("only true copies of the base image are left out of K-means, and not COIL's neighbouring poses", async ({
+  app,
+}) => {
+  const poses = (object) => Array.from({ length: 12 }, (_, pose) => `obj${object}__${5 * pose}.png`);
+  const objects = [1, 7, 24, 26, 30, 35];
+  const files = Object.fromEntries(
+    objects.flatMap(poses).map((name) => [name, readFileSync(join(DATA, "coil-100", name))]),
+  );
+  const photo = readFileSync(join(DATA, "wang/700.jpg"));
+  const copies = { "photo.jpg": photo, "photo again.jpg": resaved(photo, 384), "photo small.jpg": resaved(photo, 200) };
+  await app.add("c", app.folder("set", { ...files, ...copies }));
+  const leftOut = (name) =>
+    app.page.evaluate(async (name) => {
+      await collection.configure({ base: (await collection.browse({ name: `/${name}` }))[0] });
+      const ids = (await collection.clusters()).records.filter(({ nearBase }) => nearBase).map(({ id }) => id);
+      return (await collection.images(ids)).map(({ path }) => path.slice("set/".length)).sort();
+    }, name);
+  for (const [name] of objects.map(poses)) expect.soft(await leftOut(name)).toEqual([name]);
+  expect(await leftOut("photo.jpg")).toEqual(Object.keys(copies).sort());
+});

@@ -2,31 +2,44 @@
 
 use crate::distance::squared;
 use crate::kmeans::{Centroids, KMeans, UNTIL_SETTLED, seeding};
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-/// PSNR-min and PSNR-max against the base image.
-pub type Feature = [f32; 2];
+/// How a picture stands to the base image.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Feature {
+    /// PSNR-min and PSNR-max.
+    pub decibels: Point,
+    is_copy: u32,
+}
 
-/// From here up, a picture differs from the base image by about one level in 255: it is the same picture.
-/// Less proves nothing, as two photos of a can, turned by 5 degrees between them, reach 44 dB.
-const COPY_DECIBELS: f32 = 45.0;
+/// A place on the plane of PSNR-min and PSNR-max.
+pub type Point = [f32; 2];
 
 /// Stands in for an infinite PSNR where a distance is needed.
 const HIGHEST_DECIBELS: f32 = 100.0;
 
-/// Whether a record is the base image or a copy of it, which would take a cluster of its own.
-pub fn is_near_base([min, _]: Feature) -> bool {
-    min >= COPY_DECIBELS
-}
+impl Feature {
+    /// A picture at these `decibels`, which may be a copy of the base image.
+    pub fn new(decibels: Point, is_copy: bool) -> Self {
+        Self { decibels, is_copy: is_copy.into() }
+    }
 
-fn finite(feature: Feature) -> Feature {
-    feature.map(|decibels| decibels.min(HIGHEST_DECIBELS))
+    /// Whether the picture is the base image or a copy of it, which would take a cluster of its own.
+    pub fn is_near_base(self) -> bool {
+        self.is_copy != 0
+    }
+
+    fn point(self) -> Point {
+        self.decibels.map(|decibels| decibels.min(HIGHEST_DECIBELS))
+    }
 }
 
 /// The points that K-means is fitted on: all but the base image's copies, unless there is nothing else.
-pub fn fitted_points(features: &[Feature]) -> Vec<Feature> {
-    let has_others = !features.iter().copied().all(is_near_base);
-    features.iter().copied().filter(|feature| !(has_others && is_near_base(*feature))).map(finite).collect()
+pub fn fitted_points(features: &[Feature]) -> Vec<Point> {
+    let has_others = !features.iter().copied().all(Feature::is_near_base);
+    features.iter().copied().filter(|feature| !(has_others && feature.is_near_base())).map(Feature::point).collect()
 }
 
 /// Records grouped by their features. A record is known by its position in `features`.
@@ -35,7 +48,7 @@ pub struct ClusterTable {
     /// Each record's feature.
     pub features: Vec<Feature>,
     /// Each cluster's centroid.
-    pub centroids: Vec<Feature>,
+    pub centroids: Vec<Point>,
     /// Each cluster's records, in order.
     pub members: Vec<Vec<u32>>,
     /// Assignment passes until no record moved.
@@ -51,7 +64,7 @@ impl ClusterTable {
         let layout = Centroids::new(&clustering.centroids, 2);
         let mut members = vec![Vec::new(); centroids.len()];
         for (record, feature) in (0..).zip(&features) {
-            members[layout.nearest(&finite(*feature)).index].push(record);
+            members[layout.nearest(&feature.point()).index].push(record);
         }
         Self { features, centroids, members, iterations: clustering.iterations }
     }
@@ -59,7 +72,7 @@ impl ClusterTable {
     /// The records of the `probes` clusters nearest to any of `queries`, nearest cluster first.
     pub fn probe(&self, queries: &[Feature], probes: usize) -> impl Iterator<Item = u32> + use<'_> {
         let by_nearness = |query: &Feature| {
-            let away = |cluster: &usize| squared(&finite(*query), &self.centroids[*cluster]);
+            let away = |cluster: &usize| squared(&query.point(), &self.centroids[*cluster]);
             let mut clusters: Vec<usize> = (0..self.centroids.len()).collect();
             clusters.sort_by(|a, b| away(a).total_cmp(&away(b)));
             clusters.into_iter().filter(|cluster| !self.members[*cluster].is_empty()).take(probes)
@@ -78,23 +91,35 @@ impl ClusterTable {
 mod tests {
     use super::*;
 
+    fn other(decibels: Point) -> Feature {
+        Feature::new(decibels, false)
+    }
+
+    fn base() -> Feature {
+        Feature::new([f32::INFINITY; 2], true)
+    }
+
     #[test]
     fn the_base_image_is_assigned_but_moves_no_centroid() {
-        let table = ClusterTable::fit(vec![[f32::INFINITY; 2], [4.0, 6.0], [6.0, 8.0], [12.0, 14.0], [14.0, 16.0]], 2);
+        let table = ClusterTable::fit(
+            [&[base()], &[[4.0, 6.0], [6.0, 8.0], [12.0, 14.0], [14.0, 16.0]].map(other)[..]].concat(),
+            2,
+        );
         assert_eq!(table.centroids, [[5.0, 7.0], [13.0, 15.0]]);
         assert_eq!(table.members, [vec![1, 2], vec![0, 3, 4]]);
-        assert_eq!(table.probe(&[[5.0, 5.0]], 1).collect::<Vec<_>>(), [1, 2]);
+        assert_eq!(table.probe(&[other([5.0, 5.0])], 1).collect::<Vec<_>>(), [1, 2]);
     }
 
     #[test]
     fn other_poses_and_a_picture_that_shares_one_channel_are_fitted() {
-        let features = [[26.0, 30.0], [43.9, 44.5], [9.0, f32::INFINITY], [50.0, 52.0]];
+        let features =
+            [other([26.0, 30.0]), other([43.9, 44.5]), other([9.0, f32::INFINITY]), Feature::new([31.0, 33.0], true)];
         assert_eq!(fitted_points(&features), [[26.0, 30.0], [43.9, 44.5], [9.0, HIGHEST_DECIBELS]]);
     }
 
     #[test]
     fn no_records_or_only_the_base_image_still_make_a_table() {
         assert!(ClusterTable::fit(vec![], 8).centroids.is_empty());
-        assert_eq!(ClusterTable::fit(vec![[f32::INFINITY; 2]], 8).members, [[0]]);
+        assert_eq!(ClusterTable::fit(vec![base()], 8).members, [[0]]);
     }
 }

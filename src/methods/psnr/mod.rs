@@ -7,9 +7,10 @@
 mod cluster_table;
 mod reductions;
 
-pub use cluster_table::{ClusterTable, Feature, fitted_points, is_near_base};
+pub use cluster_table::{ClusterTable, Feature, fitted_points};
 pub use reductions::{REDUCTION_BYTES, Reductions, reduction};
 
+use crate::copies;
 use crate::distance::byte_differences;
 use crate::picture::Picture;
 use serde::Serialize;
@@ -87,10 +88,29 @@ pub fn mse(a: &Picture, b: &Picture) -> [f64; 3] {
     totals.map(|total| total as f64 / a.pixels().len() as f64)
 }
 
-/// The paper's (PSNR-min, PSNR-max) of `picture` against `base`, which is 512x512.
-pub fn feature(picture: &Picture, base: &Picture) -> Feature {
-    let psnr = Psnr::from_mse(mse(&picture.stretched(SIDE, SIDE), base));
-    [psnr.min as f32, psnr.max as f32]
+/// Under this PSNR-min a picture is no copy of the base image, however coarsely it was saved. Above it the number
+/// proves nothing: two photos of a can, turned by 5 degrees between them, reach 44 dB.
+const LEAST_COPY_DECIBELS: f64 = 18.0;
+
+/// The base image, ready to be compared with.
+pub struct Base {
+    picture: Picture,
+    stretched: Picture,
+}
+
+impl Base {
+    /// Takes a working copy.
+    pub fn new(picture: Picture) -> Self {
+        Self { stretched: picture.stretched(SIDE, SIDE), picture }
+    }
+
+    /// The paper's (PSNR-min, PSNR-max) of `picture`, and whether it is a copy of the base image.
+    pub fn feature(&self, picture: &Picture) -> Feature {
+        let Psnr { min, max, .. } = Psnr::from_mse(mse(&picture.stretched(SIDE, SIDE), &self.stretched));
+        let is_copy =
+            min.is_infinite() || min >= LEAST_COPY_DECIBELS && copies::agree_edge_on_edge(picture, &self.picture);
+        Feature::new([min as f32, max as f32], is_copy)
+    }
 }
 
 /// The default base image. Its channels differ in level and layout, which spreads PSNR-min from PSNR-max.

@@ -31,7 +31,7 @@ function scatter({ records, clusters }: ClusterReport): FigureData {
     "PSNR at 512×512 against the base image.",
     stride > 1 && `One record in ${stride} is drawn.`,
     leftOut > 0 &&
-      `${plural(leftOut, "record")} like the base image (45 dB or more): left out of the fit and the plot, and assigned afterwards.`,
+      `${plural(leftOut, "record")} of the base image or a copy of it: left out of the fit and the plot, and assigned afterwards.`,
     finite.length < ordinary.length &&
       `${plural(ordinary.length - finite.length, "record")} with an infinite PSNR-max: fitted at 100 dB, and not drawn.`,
   ];
