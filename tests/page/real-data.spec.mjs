@@ -140,27 +140,31 @@ test("camera photos import whole, and every format is read, shown, and like the 
     "formats/SOURCE.txt",
   ]);
   const differences = await app.page.evaluate(async () => {
-    const reduced = async (blob) => {
+    const reduced = async (blob, ground = "white") => {
+      // Laid on its ground first, or the browser would shrink a PNG with a gamma in that file's own curve.
+      const bitmap = await createImageBitmap(blob);
+      const flat = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+      flat.fillStyle = ground;
+      flat.fillRect(0, 0, bitmap.width, bitmap.height);
+      flat.drawImage(bitmap, 0, 0);
       const context = new OffscreenCanvas(16, 16).getContext("2d");
-      context.fillStyle = "white";
-      context.fillRect(0, 0, 16, 16);
       const resized = (source, side) =>
         createImageBitmap(source, { resizeWidth: side, resizeHeight: side, resizeQuality: "high" });
       // Through one size, so that the browser's filter treats a thumbnail and a large picture alike.
-      context.drawImage(await resized(await resized(blob, 128), 16), 0, 0);
+      context.drawImage(await resized(await resized(flat.canvas, 128), 16), 0, 0);
       return context.getImageData(0, 0, 16, 16).data;
     };
     const apart = (a, b) => a.reduce((sum, level, place) => sum + Math.abs(level - b[place]), 0) / (16 * 16 * 3);
     const differences = [];
     for (const { id, path, width } of await collection.images()) {
       const thumbnail = await reduced(await collection.thumbnail(id));
-      const own = await reduced(await collection.original(id)).catch(() => undefined);
-      differences.push({
-        path,
-        width,
-        view: apart(thumbnail, await reduced(await collection.view(id))),
-        browser: own && apart(thumbnail, own),
-      });
+      // A thumbnail lies on white or, where that would hide white parts, on chequers of this mean grey.
+      const from = async (blob) => {
+        const onWhite = apart(thumbnail, await reduced(blob));
+        return onWhite <= 8 ? onWhite : apart(thumbnail, await reduced(blob, "rgb(164 164 164)"));
+      };
+      const browser = await from(await collection.original(id)).catch(() => undefined);
+      differences.push({ path, width, view: await from(await collection.view(id)), browser });
     }
     return differences;
   });
