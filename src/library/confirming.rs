@@ -3,13 +3,15 @@
 use super::{Host, Job, Library, LibraryError, Result, Segment, in_lanes};
 use crate::collection::{Hit, Id, Request};
 use crate::methods::Kind;
-use crate::methods::local::{Description, Findings, Match, Query, Scope, Shelf, WORDS_BYTES};
+use crate::methods::local::{Description, Findings, Match, Query, Scope, Shelf};
 use crate::search::Leads;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use tsify::Tsify;
 
-const KINDS: [Kind; 2] = [Kind::VisualWords, Kind::Places];
+/// The two rows of a picture's local features.
+pub(super) const KINDS: [Kind; 2] = [Kind::VisualWords, Kind::Places];
 /// Look-alikes that geometry checks even if they got no votes.
 const LOOKALIKES: usize = 6;
 /// If nothing is confirmed, re-ranking may not bury so many of the nearest pictures. A query with few features may be
@@ -67,6 +69,8 @@ impl Confirmation {
 struct StoredRows<'a, H: Host, J> {
     library: &'a Library<H>,
     job: &'a J,
+    /// The queries of an evaluation have many candidates in common.
+    read: RefCell<HashMap<Id, Description>>,
 }
 
 impl<H: Host, J: Job<H::Data>> Shelf for StoredRows<'_, H, J> {
@@ -79,15 +83,12 @@ impl<H: Host, J: Job<H::Data>> Shelf for StoredRows<'_, H, J> {
 
     async fn descriptions(&self, ids: &[Id]) -> Result<Vec<Description>> {
         self.job.check()?;
-        let mut distinct = ids.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let rows = self.library.gather(self.job, distinct, KINDS.to_vec()).await?.into_rows().await?;
-        let description = |id: &Id| {
-            let (words, places) = rows.iter().find(|(other, _)| other == id)?.1.split_at(WORDS_BYTES);
-            Some(Description { words: words.to_vec(), places: places.to_vec() })
-        };
-        ids.iter().map(description).collect::<Option<_>>().ok_or(LibraryError::Changed)
+        let unread: BTreeSet<Id> = ids.iter().copied().filter(|id| !self.read.borrow().contains_key(id)).collect();
+        let rows =
+            self.library.gather(self.job, unread.into_iter().collect(), KINDS.to_vec()).await?.into_rows().await?;
+        let mut read = self.read.borrow_mut();
+        read.extend(rows.iter().map(|(id, row)| (id, Description::from_row(row))));
+        Ok(ids.iter().map(|id| read[id].clone()).collect())
     }
 }
 
@@ -108,10 +109,6 @@ impl<H: Host> Library<H> {
         let pending: HashSet<Id> =
             pending.into_iter().flat_map(|segment| records.in_segment(segment)).map(|r| r.id).collect();
         Ok(records.order().ids.iter().copied().filter(|id| !pending.contains(id)).collect())
-    }
-
-    async fn findings(&self, job: &impl Job<H::Data>, query: &Query, scope: Scope<'_>) -> Result<Findings> {
-        self.local_index.confirm(&StoredRows { library: self, job }, query, scope).await
     }
 
     /// Looks for each of `queries` among the pictures that `request` may find. `sources` are the stored examples.
@@ -135,8 +132,10 @@ impl<H: Host> Library<H> {
         }
         let lookalikes = &nearest[..nearest.len().min(LOOKALIKES)];
         let scope = Scope { pictures: &pictures, is_wanted: &|id| findable.contains(&id), lookalikes };
-        let Findings { matches, likely, has_more } =
-            Findings::merged(in_lanes(queries, 1, async |query| self.findings(job, query, scope).await).await?);
+        let shelf = StoredRows { library: self, job, read: RefCell::default() };
+        let Findings { matches, likely, has_more } = Findings::merged(
+            in_lanes(queries, 1, async |query| self.local_index.confirm(&shelf, query, scope).await).await?,
+        );
 
         let found = matches.iter().filter(|(id, _)| !sources.contains(id)).count();
         let answer = match found {
@@ -165,9 +164,10 @@ impl<H: Host> Library<H> {
             (self.described_pictures(job, false).await?, among.iter().copied().collect::<HashSet<Id>>());
         let scope = Scope { pictures: &pictures, is_wanted: &|id| among.contains(&id), lookalikes: &[] };
         let describing = self.describing(vec![Kind::LocalQuery]).await?;
+        let shelf = StoredRows { library: self, job, read: RefCell::default() };
         let leads = async |id: &Id| {
             let query = query_from(&job.describe(self.working_copy(*id).await?, None, &describing).await?)?;
-            let Findings { matches, likely, .. } = self.findings(job, &query, scope).await?;
+            let Findings { matches, likely, .. } = self.local_index.confirm(&shelf, &query, scope).await?;
             Ok(Leads { confirmed: matches.into_iter().map(|(id, _)| id).collect(), likely, nearest: Vec::new() })
         };
         // A worker describes the next query while this thread checks one.

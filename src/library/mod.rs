@@ -24,6 +24,7 @@ mod overview;
 mod packs;
 mod purge;
 mod restore;
+mod scenes;
 mod searching;
 mod segment;
 mod store;

@@ -1,6 +1,8 @@
 //! Computing that the library hands to a worker. A task takes bytes and gives bytes, so the shell need not know it.
 
+use super::confirming::KINDS;
 use super::descriptors::rows_from;
+use super::scenes::check_pairs;
 use super::{Content, LibraryError, Progress, Ready, Result};
 use crate::collection::{ClusterCount, Id, MethodIndex, content_hash};
 use crate::exchange::archive::ArchiveEntry;
@@ -35,6 +37,8 @@ pub enum Task {
     Groups { k: ClusterCount },
     /// From a graph. Gives the ids of its pictures, and then the x and y of each.
     Map,
+    /// From the stored local features of `ids`. Gives a byte for each pair, which says whether it shows one scene.
+    SameScenes { ids: Vec<Id>, pairs: Vec<[Id; 2]> },
     /// From some pictures' codebooks. Gives their global codebook.
     GlobalCodebook { size: CodebookSize, variant: Variant },
     /// From a file in a ZIP. Gives its bytes, if they match their checksum.
@@ -47,7 +51,7 @@ impl Task {
     /// Whether it needs a worker of its own. Ending that worker cancels it, and gives its memory back.
     pub fn runs_alone(&self) -> bool {
         match self {
-            Self::Describe { .. } | Self::GlobalCodebook { .. } => false,
+            Self::Describe { .. } | Self::SameScenes { .. } | Self::GlobalCodebook { .. } => false,
             Self::Groups { .. } | Self::Map => true,
             Self::BuildGraph { ids, .. } => ids.len() >= LARGE_COLLECTION,
             Self::ReadFacts { size }
@@ -155,6 +159,7 @@ impl Runner {
                 let places = graph::overview::map(graph_of(&index)?);
                 [bytemuck::cast_slice(index.ids()), bytemuck::cast_slice(&places)].concat()
             }
+            Task::SameScenes { ids, pairs } => check_pairs(&pairs, &rows_from(ids, &KINDS, inputs)?),
             Task::GlobalCodebook { size, variant } => {
                 let values: Vec<f32> = bytemuck::pod_collect_to_vec(&input());
                 let codebooks: Vec<&[f32]> = values.chunks(size.get() * DIMENSIONS).collect();

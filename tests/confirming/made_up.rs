@@ -52,6 +52,13 @@ fn each_edit_finds_its_original_alone_and_says_how_they_are_related() {
 }
 
 #[test]
+fn overlapping_views_are_one_scene_and_pictures_that_share_a_logo_are_not() {
+    let same_scene = |a: Picture, b: Picture| local::same_scene(&describe(&a), &describe(&b));
+    assert!(same_scene(photo(0).cropped([0.0, 0.0, 0.8, 1.0]), photo(0).cropped([0.2, 0.0, 0.8, 1.0])));
+    assert!(!same_scene(branded(&photo(0)), branded(&photo(1))));
+}
+
+#[test]
 fn a_crop_is_outlined_where_it_was_cut() {
     let outline = prove(&photo(1).cropped([0.25, 0.125, 0.5, 0.625]), &photo(1)).found.unwrap().outline;
     assert_eq!(outline.len(), 4);

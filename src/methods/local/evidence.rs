@@ -35,12 +35,13 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
+    pub fn new(features: &'a Features) -> Self {
+        let rows = Rows::new(features.vectors.as_flattened(), DIMENSIONS);
+        Self { features, arrows: Arrow::all(&features.keypoints), rows }
+    }
+
     pub fn both(query: &'a Query) -> [Self; 2] {
-        query.sides.each_ref().map(|features| Self {
-            features,
-            arrows: Arrow::all(&features.keypoints),
-            rows: Rows::new(features.vectors.as_flattened(), DIMENSIONS),
-        })
+        query.sides.each_ref().map(Self::new)
     }
 }
 

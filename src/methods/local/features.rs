@@ -141,6 +141,14 @@ pub struct Description {
     pub places: Vec<u8>,
 }
 
+impl Description {
+    /// Splits a row that holds the words and then the places.
+    pub fn from_row(row: &[u8]) -> Self {
+        let (words, places) = row.split_at(WORDS_BYTES);
+        Self { words: words.to_vec(), places: places.to_vec() }
+    }
+}
+
 /// The stored form of a picture's features.
 pub fn describe(picture: &Picture) -> Description {
     let Features { frame, keypoints, vectors } = Detected::stored(picture).features();

@@ -33,6 +33,7 @@ mod pairs;
 mod plane;
 mod proof;
 mod ransac;
+mod scenes;
 mod search;
 mod votes;
 
@@ -40,6 +41,7 @@ pub use features::{Description, PLACES_BYTES, Query, WORDS_BYTES, describe};
 pub use learning::learn_codebook;
 pub use outline::{Match, MatchRelation};
 pub use proof::{Proof, prove};
+pub use scenes::same_scene;
 pub use search::{Findings, Index, Scope, Shelf};
 
 /// Changes whenever a picture's [`Description`] does, and so with the codebook.
