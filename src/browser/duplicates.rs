@@ -36,7 +36,7 @@ impl Library {
         let kinds = [self.0.kinds_of(Method::Best), vec![Kind::Signature]].concat();
         self.0.describe(&job, &kinds, &self.0.live_segments()).await?;
         let (graph, signature) = (self.0.graph_stamp(Method::Best), Kind::Signature.key());
-        Ok(self.0.stamp(&format!("{graph} {signature} {}", copies::VERSION)))
+        Ok(self.0.stamp(&format!("{graph} {signature} {} {}", Kind::VisualWords.key(), copies::VERSION)))
     }
 
     /// The graph, and the signature of one picture for each content.
@@ -47,10 +47,12 @@ impl Library {
         to_js(&(graph, self.0.gather(&job, distinct, vec![Kind::Signature]).await?))
     }
 
-    /// Stores what [`suspects`] gave.
+    /// Stores what [`suspects`] gave, with the similar shots that local features add.
     #[wasm_bindgen(js_name = setSuspects)]
-    pub async fn set_suspects(&self, stamp: String, suspects: Vec<u8>) -> Outcome<()> {
-        self.0.set_derived(SUSPECTS, &stamp, Some(Content::of(&suspects))).await
+    pub async fn set_suspects(&self, job: Job, stamp: String, suspects: Vec<u8>) -> Outcome<()> {
+        let mut suspects: Suspects = serde_json::from_slice(&suspects)?;
+        suspects.similar.extend(self.0.same_scenes(&job).await?.into_iter().map(<(Id, Id)>::from));
+        self.0.set_derived(SUSPECTS, &stamp, Some(Content::of(&serde_json::to_vec(&suspects)?))).await
     }
 
     /// Takes up the search where it was left, if suspects with this stamp are stored.

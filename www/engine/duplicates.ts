@@ -19,7 +19,7 @@ async function openInquiry({ library, job }: Context): Promise<Inquiry> {
   const [graph, signatures] = await library.suspectInputs(job);
   job.report({ stage: "Looking for candidates", done: 0, total: 1 });
   const suspects = await withOwnWorker(job.signal, (worker) => worker.suspects(graph as Uint8Array, signatures));
-  await library.setSuspects(stamp, suspects);
+  await library.setSuspects(job, stamp, suspects);
   return (await library.inquiry(stamp)) ?? Promise.reject(new Error("The collection changed meanwhile. Try again."));
 }
 
