@@ -94,7 +94,7 @@ test("matches follow removal and later imports, and a reload gives the same", as
   expect(after.map(({ id, ...hit }) => hit)).toEqual(before.hits.map(({ id, ...hit }) => hit));
 });
 
-test("a search says so while pictures are not indexed, and never bars the nearest from a smooth crop", async ({
+test("a search says so while pictures are not indexed, and buries no near picture of a smooth crop", async ({
   app,
 }) => {
   await prepare(app);
@@ -204,4 +204,15 @@ test("phone photos, covers and edits find the very thing among real pictures, an
   expect(figures.editFirst).toBeGreaterThanOrEqual(97);
   expect(figures.editConfirmed).toBeGreaterThanOrEqual(88);
   expect(figures.absentConfirmed).toBeLessThanOrEqual(1);
+});
+
+test("most views of one thing are grouped as similar, and no views of different things", async ({ app }) => {
+  test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
+  await app.add("ukbench", join(DATA, "ukbench"));
+  const groups = await app.page.evaluate(async () => {
+    const things = new Map((await collection.images()).map(({ id, path }) => [id, path.match(/(\d+)\.jpg$/)[1] >> 2]));
+    return (await collection.duplicates()).map(({ ids }) => ids.map((id) => things.get(id)));
+  });
+  expect(groups.filter((things) => new Set(things).size > 1)).toEqual([]);
+  expect(groups.flat().length).toBeGreaterThanOrEqual(0.8 * 400);
 });
