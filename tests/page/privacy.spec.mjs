@@ -108,7 +108,8 @@ test("the name of a temporary collection, and what is typed in it, stay out of t
   await app.button("Create").click();
   await page.getByRole("heading", { name: "Drop a folder" }).waitFor();
   await app.choose("Add a folder", app.folder("photos", { "zebra-folder/a.jpg": jpeg(1), "other/b.jpg": jpeg(2) }));
-  await page.getByRole("combobox", { name: "Category" }).selectOption("zebra-folder");
+  const category = page.getByRole("combobox", { name: "Category" });
+  await category.selectOption({ label: await category.getByRole("option", { name: "zebra-folder" }).textContent() });
   await page.getByRole("searchbox").fill("zebra-typed");
   // Leaving the page is what makes the browser save the state of its forms.
   await app.go("Storage");
