@@ -28,11 +28,11 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       workbox: {
-        globPatterns: ["*.html"],
-        // No file has a hash in its name, so each needs a revision, or an update would never arrive.
+        globPatterns: ["*.html", "*.bin"],
+        // No page has a hash in its name, so each needs a revision, or an update would never arrive.
         dontCacheBustURLsMatching: /^$/,
         navigateFallback: null,
-        maximumFileSizeToCacheInBytes: 16 << 20,
+        maximumFileSizeToCacheInBytes: 32 << 20,
         clientsClaim: true,
         skipWaiting: true,
       },

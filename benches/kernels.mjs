@@ -1,4 +1,4 @@
-// The network, K-means and the first paper's search, each on one thread beside its peers.
+// K-means and the first paper's search, each on one thread beside its peers.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { root } from "../scripts/shell.mjs";
@@ -12,27 +12,6 @@ const KMEANS_CASES = [
   { count: 20_000, dimensions: 12, k: 16 },
   { count: 4000, dimensions: 256, k: 32 },
 ];
-
-/** Runs in the page. Fails unless both engines give the same embedding. */
-async function loadNetworks() {
-  const core = await import("/www/generated/lookalike.js");
-  await core.default({ module_or_path: "/www/generated/lookalike_bg.wasm" });
-  const describer = new core.Runner();
-  describer.load("network", await (await fetch("/www/generated/network.safetensors")).bytes());
-  const [pixels, kinds] = [core.Pixels.scene(1, 224, 224), ["Network"]];
-  const embedder = await (await import("/benches/peers/embedder.js")).loadEmbedder();
-  const tensor = embedder.input(await createImageBitmap(new Blob([pixels.png()])));
-  const engines = [() => new Int8Array(describer.describe(pixels, kinds).buffer), () => embedder.run(tensor)];
-  const [ours, theirs] = await Promise.all(engines.map((run) => run()));
-  const cosine =
-    theirs.reduce((sum, value, place) => sum + value * ours[place], 0) / Math.hypot(...ours) / Math.hypot(...theirs);
-  if (!(cosine > 0.995)) throw new Error(`The two networks disagree: cosine ${cosine}`);
-  window.timeNetwork = async (engine) => {
-    const start = performance.now();
-    for (let run = 0; run < 50; run++) await engines[engine]();
-    return (performance.now() - start) / 50;
-  };
-}
 
 /** Overlapping blobs, which take K-means many iterations. */
 function blobs({ count, dimensions, k }, seed) {
@@ -140,17 +119,7 @@ async function firstPaperRows({ seed }) {
 
 export async function kernels(options) {
   const peers = await servePeers();
-  const rows = await inBrowser(`${peers.url}blank.html`, async (page, context) => {
-    await page.evaluate(loadNetworks);
-    const [ours, theirs] = await interleaved(
-      options.repeats + 2,
-      [0, 1].map((engine) => () => page.evaluate((one) => timeNetwork(one), engine)),
-    );
-    return [
-      ["The network, one picture", figure(ours), "onnxruntime-web", figure(theirs), times(theirs / ours)],
-      ...(await kmeansRows(page, context, options)),
-    ];
-  });
+  const rows = await inBrowser(`${peers.url}blank.html`, (page, context) => kmeansRows(page, context, options));
   await peers.close();
   printTable(
     "One thread",

@@ -6,8 +6,9 @@ import { features } from "./features.mjs";
 import { imports } from "./imports.mjs";
 import { kernels } from "./kernels.mjs";
 import { inBrowser } from "./measure.mjs";
+import { networks } from "./networks.mjs";
 
-const PARTS = { imports, kernels, features, confirming };
+const PARTS = { imports, networks, kernels, features, confirming };
 
 const { values } = parseArgs({
   options: {

@@ -1,9 +1,11 @@
 // Builds what the page embeds, into www/generated.
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { relaxedPatches } from "./relaxed.mjs";
 import { ensurePackages, root, run } from "./shell.mjs";
 import { ensureToolchain, TARGET } from "./toolchain.mjs";
+import { ensureWeights } from "./weights.mjs";
 
 export async function buildCore() {
   ensurePackages();
@@ -27,6 +29,7 @@ export async function buildCore() {
   const wasm = join(target, TARGET, "release", "lookalike.wasm");
   const names = process.env.LOOKALIKE_PROFILE ? [] : ["--remove-name-section"];
   run("wasm-bindgen", [wasm, "--target=web", "--omit-default-module-path", "--out-dir", generated, ...names]);
-  const { ensureWeights } = await import("./weights.mjs");
-  copyFileSync(await ensureWeights(), join(generated, "network.safetensors"));
+  const patches = relaxedPatches(readFileSync(join(generated, "lookalike_bg.wasm")));
+  writeFileSync(join(generated, "relaxed.json"), JSON.stringify(patches));
+  for (const path of await ensureWeights()) copyFileSync(path, join(generated, basename(path)));
 }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { constants, gzipSync } from "node:zlib";
 import { notices } from "./notices.mjs";
 import { root } from "./shell.mjs";
 
@@ -12,6 +12,7 @@ const ASSETS = {
   "heif-glue": "node_modules/libheif-js/libheif-wasm/libheif.js",
   "heif-wasm": "node_modules/libheif-js/libheif-wasm/libheif.wasm",
 };
+const DEEP_WEIGHTS = "www/generated/deep.safetensors";
 const MANIFEST_LINK = /<link rel="manifest"[^>]*>/;
 
 function policy(html, isSite) {
@@ -41,13 +42,26 @@ export function finishPage() {
         ...Object.entries(ASSETS).map(([name, path]) => [name, readFileSync(join(root, path))]),
         ["notices", licences],
       ];
-      const tag = ([name, bytes]) =>
-        `<script type="application/gzip" id="asset-${name}">${gzipSync(bytes, { level: 9 }).toString("base64")}</script>`;
+      const tag = (name, packed) =>
+        `<script type="application/gzip" id="asset-${name}">${packed.toString("base64")}</script>`;
+      const tags = parts.map(([name, bytes]) => tag(name, gzipSync(bytes, { level: 9 }))).join("\n");
+      // Weights have no repeats worth looking for.
+      const deep = gzipSync(readFileSync(join(root, DEEP_WEIGHTS)), {
+        strategy: constants.Z_HUFFMAN_ONLY,
+        memLevel: 9,
+      });
+      // A page never gets the weights of another version, and no server takes the name for a hint to unpack them.
+      const address = `deep-${createHash("sha256").update(deep).digest("hex").slice(0, 12)}.bin`;
+      const deepTag = (isSite) =>
+        isSite
+          ? `<script type="application/gzip" id="asset-deep" data-address="${address}"></script>`
+          : tag("deep", deep);
       const built = readFileSync(join(dir, "index.html"), "utf8");
       const finished = (html, isSite) =>
         html
           .replace("<!-- policy -->", () => policy(html, isSite))
-          .replace("<!-- assets -->", () => parts.map(tag).join("\n"));
+          .replace("<!-- assets -->", () => `${tags}\n${deepTag(isSite)}`);
+      writeFileSync(join(dir, address), deep);
       writeFileSync(join(dir, "index.html"), finished(built, true));
       writeFileSync(join(dir, "lookalike.html"), finished(built.replace(MANIFEST_LINK, ""), false));
       writeFileSync(join(dir, "notices.txt"), licences);

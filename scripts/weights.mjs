@@ -1,48 +1,71 @@
-// Gets the network's weights, checks them and shrinks them. They are never committed.
+// Gets the networks' weights, checks them and shrinks them. They are never committed.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readTensors, writeTensors } from "./safetensors.mjs";
+import { shrinkDeepNetwork, shrinkSmallNetwork } from "./shrinking.mjs";
 
-const ADDRESS = "https://huggingface.co/timm/mobilenetv3_small_100.lamb_in1k/resolve/main/model.safetensors";
-const SHA256 = "46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697";
-const TIMEOUT_SECONDS = 120;
-/** Smaller tensors stay in f32: they add little to the size, and batch norm's variances need the range. */
-const HALVE_ABOVE_VALUES = 10_000;
+/** `file` is the name of the download, in the cache and in LOOKALIKE_WEIGHTS. */
+const MODELS = {
+  network: {
+    repository: "timm/mobilenetv3_small_100.lamb_in1k",
+    file: "model.safetensors",
+    sha256: "46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697",
+    shrink: shrinkSmallNetwork,
+  },
+  deep: {
+    repository: "facebook/dinov2-small",
+    file: "dinov2-small.safetensors",
+    sha256: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    shrink: shrinkDeepNetwork,
+  },
+};
+const TIMEOUT_SECONDS = 900;
 
 const folder = fileURLToPath(new URL("../.tools/weights/", import.meta.url));
-const cachedPath = join(folder, "model.safetensors");
-const shrunkPath = join(folder, "network.safetensors");
 
 /**
  * Makes sure that the shrunk weights are there.
- * @returns {Promise<string>} their path
+ * @returns {Promise<string[]>} their paths
  */
 export async function ensureWeights() {
   await mkdir(folder, { recursive: true });
-  let model = existsSync(cachedPath) ? await readFile(cachedPath) : undefined;
-  if (!model || sha256(model) !== SHA256) {
-    model = await obtain();
-    await writeWhole(cachedPath, model);
+  const ensure = async ([name, model]) => {
+    const path = join(folder, `${name}.safetensors`);
+    await writeWhole(path, writeTensors(model.shrink(await publishedTensors(name))));
+    return path;
+  };
+  return Promise.all(Object.entries(MODELS).map(ensure));
+}
+
+/** The tensors of `network` or `deep`, in full precision. */
+export async function publishedTensors(name) {
+  const model = MODELS[name];
+  const path = join(folder, model.file);
+  let bytes = existsSync(path) ? await readFile(path) : undefined;
+  if (!bytes || sha256(bytes) !== model.sha256) {
+    bytes = await obtain(model);
+    await writeWhole(path, bytes);
   }
-  await writeWhole(shrunkPath, shrink(model));
-  return shrunkPath;
+  return readTensors(bytes);
 }
 
-async function obtain() {
+async function obtain({ repository, file, sha256: expected }) {
+  const address = `https://huggingface.co/${repository}/resolve/main/model.safetensors`;
   const named = process.env.LOOKALIKE_WEIGHTS;
-  const source = named ? join(named, "model.safetensors") : ADDRESS;
-  const advice = `Download ${ADDRESS} into a folder, and name that folder in LOOKALIKE_WEIGHTS.`;
-  const model = await (named ? readFile(source) : download()).catch((cause) => {
-    throw new Error(`Could not get the network's weights from ${source} (${cause.message}). ${advice}`, { cause });
+  const source = named ? join(named, file) : address;
+  const advice = `Save ${address} as ${file} in a folder, and name that folder in LOOKALIKE_WEIGHTS.`;
+  const bytes = await (named ? readFile(source) : download(address)).catch((cause) => {
+    throw new Error(`Could not get a network's weights from ${source} (${cause.message}). ${advice}`, { cause });
   });
-  if (sha256(model) !== SHA256) throw new Error(`${source} does not have the SHA-256 ${SHA256}. ${advice}`);
-  return model;
+  if (sha256(bytes) !== expected) throw new Error(`${source} does not have the SHA-256 ${expected}. ${advice}`);
+  return bytes;
 }
 
-async function download() {
-  const response = await fetch(ADDRESS, { signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
+async function download(address) {
+  const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return Buffer.from(await response.arrayBuffer());
 }
@@ -58,43 +81,9 @@ async function writeWhole(path, bytes) {
   await rename(partial, path);
 }
 
-/** A safetensors file is the header's length in 8 bytes, a JSON header, and the tensors' bytes. */
-function shrink(model) {
-  const dataStart = 8 + Number(model.readBigUInt64LE(0));
-  const header = {};
-  const tensors = [];
-  let offset = 0;
-  for (const [name, { dtype, shape, data_offsets }] of Object.entries(JSON.parse(model.subarray(8, dataStart)))) {
-    if (dtype !== "F32" || name.startsWith("classifier.")) continue;
-    const singles = model.subarray(dataStart + data_offsets[0], dataStart + data_offsets[1]);
-    const halve = singles.length / 4 > HALVE_ABOVE_VALUES;
-    const bytes = halve ? halved(singles) : singles;
-    header[name] = { dtype: halve ? "F16" : "F32", shape, data_offsets: [offset, offset + bytes.length] };
-    tensors.push(bytes);
-    offset += bytes.length;
-  }
-  const json = Buffer.from(JSON.stringify(header));
-  const length = Buffer.alloc(8);
-  length.writeBigUInt64LE(BigInt(json.length));
-  return Buffer.concat([length, json, ...tensors]);
-}
-
-/** Node has Float16Array only from version 24. No weight is near the largest f16. */
-function halved(singles) {
-  const halves = Buffer.alloc(singles.length / 2);
-  for (let index = 0; index < singles.length / 4; index++) {
-    const value = singles.readFloatLE(index * 4);
-    const exponent = Math.max(((singles.readUInt32LE(index * 4) >>> 23) & 0xff) - 127, -14);
-    // The significand's leading 1, and any carry from rounding, add themselves to the exponent field.
-    const magnitude = ((exponent + 14) << 10) + Math.round(Math.abs(value) * (1 << (10 - exponent)));
-    halves.writeUInt16LE((value < 0 ? 0x8000 : 0) | magnitude, index * 2);
-  }
-  return halves;
-}
-
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   try {
-    console.log(await ensureWeights());
+    console.log((await ensureWeights()).join("\n"));
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;

@@ -60,7 +60,7 @@ pub fn inverse_length(bytes: &[u8]) -> f32 {
 
 /// The even and the odd bytes, with their signs.
 #[inline(always)]
-fn widen(bytes: &[u8; 16]) -> [i16x8; 2] {
+pub fn widen(bytes: &[u8; 16]) -> [i16x8; 2] {
     let pairs: i16x8 = cast(*bytes);
     [(pairs << 8_u32) >> 8_u32, pairs >> 8_u32]
 }

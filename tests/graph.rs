@@ -99,7 +99,7 @@ fn cells_find_nearly_all_of_the_nearest_beside_thousands_of_identical_vectors() 
 
 #[test]
 fn tiny_and_uniform_collections_give_sensible_answers() {
-    for recipe in [Recipe::Vocabulary, Recipe::Best] {
+    for recipe in [Recipe::Vocabulary, Recipe::Quick] {
         let rows = families(recipe, 11, 1);
         for members in [&rows[..0], &rows[..1], &rows[..2], &rows[..10], &vec![rows[0].clone(); 500]] {
             let index = build(recipe, members);
@@ -164,9 +164,9 @@ fn a_smaller_copy_finds_its_frame_in_a_burst() {
 
 #[test]
 fn appended_rows_are_found_at_once_even_by_an_index_built_on_nothing() {
-    let rows = families(Recipe::Best, 6, 5);
+    let rows = families(Recipe::Quick, 6, 5);
     for built in [0, 1, 12] {
-        let mut index = build(Recipe::Best, &rows[..built]);
+        let mut index = build(Recipe::Quick, &rows[..built]);
         (built..30).for_each(|slot| assert_eq!(index.append(&rows[slot]), slot as u32));
         for slot in 0..30 {
             let ranked = ranking(&index, &[Stored(slot as u32)], &[], true);
@@ -177,11 +177,11 @@ fn appended_rows_are_found_at_once_even_by_an_index_built_on_nothing() {
 
 #[test]
 fn the_same_rows_give_the_same_bytes_which_load_to_the_same_scores_unless_damaged() {
-    let rows = families(Recipe::Best, 5, 8);
+    let rows = families(Recipe::Quick, 5, 8);
     let mut shares = Vec::new();
-    let mut index = Index::build(Recipe::Best, &rows[1..].concat(), &mut |share| shares.push(share));
+    let mut index = Index::build(Recipe::Quick, &rows[1..].concat(), &mut |share| shares.push(share));
     assert!(shares.is_sorted() && shares.last() == Some(&1.0));
-    assert_eq!(index.to_bytes(), build(Recipe::Best, &rows[1..]).to_bytes());
+    assert_eq!(index.to_bytes(), build(Recipe::Quick, &rows[1..]).to_bytes());
 
     index.append(&rows[0]);
     let bytes = index.to_bytes();
@@ -198,11 +198,11 @@ fn the_same_rows_give_the_same_bytes_which_load_to_the_same_scores_unless_damage
 
 #[test]
 fn a_similar_pair_has_one_cosine_in_a_collection_of_two_and_of_hundreds() {
-    let mut rows = families(Recipe::Best, 30, 10);
-    rows[1] = varied(Recipe::Best, &rows[0], 0.05, &mut seeded(2));
-    let alone = build(Recipe::Best, &rows[..2]).similar_pairs(SAME_SUBJECT);
+    let mut rows = families(Recipe::Quick, 30, 10);
+    rows[1] = varied(Recipe::Quick, &rows[0], 0.05, &mut seeded(2));
+    let alone = build(Recipe::Quick, &rows[..2]).similar_pairs(SAME_SUBJECT);
     assert!(matches!(alone[..], [(0, 1, _)]));
-    assert_eq!(build(Recipe::Best, &rows).similar_pairs(SAME_SUBJECT), alone);
+    assert_eq!(build(Recipe::Quick, &rows).similar_pairs(SAME_SUBJECT), alone);
 }
 
 #[test]

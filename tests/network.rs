@@ -3,7 +3,8 @@
 
 use std::path::Path;
 
-use lookalike::methods::network::{DESCRIPTOR_BYTES, Network, NetworkError};
+use lookalike::methods::NetworkError;
+use lookalike::methods::network::{DESCRIPTOR_BYTES, Network};
 use lookalike::picture::Picture;
 use safetensors::{Dtype, SafeTensors};
 

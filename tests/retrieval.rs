@@ -14,9 +14,9 @@ const PHOTOS: usize = 1000;
 const CLASS_SIZE: usize = 100;
 /// Every photo whose number is a multiple of this is a query.
 const STEP: usize = 10;
-const RECIPES: [Recipe; 2] = [Recipe::Vocabulary, Recipe::Best];
+const RECIPES: [Recipe; 2] = [Recipe::Vocabulary, Recipe::Quick];
 
-/// Rows for [`Recipe::Best`], whose beginnings are the rows for [`Recipe::Vocabulary`].
+/// Rows for [`Recipe::Quick`], whose beginnings are the rows for [`Recipe::Vocabulary`].
 struct Wang {
     photos: Vec<Vec<u8>>,
     /// For each query, at half size and saved again.

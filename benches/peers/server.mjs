@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, preview } from "vite";
 import { root } from "../../scripts/shell.mjs";
-import { onnxModel } from "./network.mjs";
+import { smallNetwork } from "./network.mjs";
 
 export const PLAIN = pathToFileURL(join(root, "benches/peers/plain-browser.html")).href;
 
@@ -33,9 +33,11 @@ async function bundledKmeans() {
   return output[0].code;
 }
 
-export async function servePeers() {
+/** `more` maps addresses to their type and content. */
+export async function servePeers(more = {}) {
   const made = {
-    "/network.onnx": ["application/octet-stream", onnxModel()],
+    ...more,
+    "/network.onnx": ["application/octet-stream", await smallNetwork()],
     "/with-network.html": ["text/html", withNetwork()],
     "/blank.html": ["text/html", "<!doctype html>"],
     "/ml-kmeans.js": ["text/javascript", await bundledKmeans()],

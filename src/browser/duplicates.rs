@@ -33,16 +33,16 @@ impl Library {
     pub async fn suspects_stamp(&self, job: Job) -> Outcome<String> {
         self.0.refresh().await?;
         self.0.read_facts(&job).await?;
-        let kinds = [self.0.kinds_of(Method::Best), vec![Kind::Signature]].concat();
+        let kinds = [self.0.kinds_of(Method::Quick), vec![Kind::Signature]].concat();
         self.0.describe(&job, &kinds, &self.0.live_segments()).await?;
-        let (graph, signature) = (self.0.graph_stamp(Method::Best), Kind::Signature.key());
+        let (graph, signature) = (self.0.graph_stamp(Method::Quick), Kind::Signature.key());
         Ok(self.0.stamp(&format!("{graph} {signature} {} {}", Kind::VisualWords.key(), copies::VERSION)))
     }
 
     /// The graph, and the signature of one picture for each content.
     #[wasm_bindgen(js_name = suspectInputs, unchecked_return_type = "[Data, Gathered<Uint8Array>]")]
     pub async fn suspect_inputs(&self, job: Job) -> Outcome<JsValue> {
-        let graph = self.0.graph(&job, Method::Best).await?;
+        let graph = self.0.graph(&job, Method::Quick).await?;
         let distinct = duplicates::distinct(&self.0.collection().records);
         to_js(&(graph, self.0.gather(&job, distinct, vec![Kind::Signature]).await?))
     }

@@ -16,7 +16,7 @@ export interface Job {
   /** How many tasks at once keep the workers busy. */
   readonly lanes: number;
   report(progress: Progress): void;
-  run(task: Task, inputs: Data[], runsAlone: boolean): Promise<Data>;
+  run(task: Task, inputs: Data[], placement: Placement): Promise<Data>;
   prepare(arrivals: Arrival<Data>[], describing: Describing<Data>): Promise<Preparation<Data>[]>;
   describe(picture: Data, region: Region | undefined, describing: Describing<Data>): Promise<Data>;
   list(archive: Data): Promise<ArchiveEntry[]>;
@@ -32,7 +32,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = report)]
     fn js_report(this: &Job, progress: JsValue);
     #[wasm_bindgen(method, js_name = run)]
-    fn js_run(this: &Job, task: JsValue, inputs: JsValue, runs_alone: bool) -> Promise;
+    fn js_run(this: &Job, task: JsValue, inputs: JsValue, placement: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = prepare)]
     fn js_prepare(this: &Job, arrivals: JsValue, describing: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = describe)]
@@ -56,7 +56,7 @@ impl library::Job<Content> for Job {
     }
 
     async fn run(&self, task: Task, inputs: Vec<Content>) -> Result<Content> {
-        settled(self.js_run(to_js(&task)?, to_js(&inputs)?, task.runs_alone())).await.map(Content)
+        settled(self.js_run(to_js(&task)?, to_js(&inputs)?, to_js(&task.placement())?)).await.map(Content)
     }
 
     async fn prepare(

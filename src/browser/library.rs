@@ -4,7 +4,7 @@ use super::host::{Browser, Content};
 use super::job::Job;
 use super::{Outcome, from_js, to_js, typed};
 use crate::collection::{ClusterCount, ClusterReport, Id};
-use crate::library::{self, NewBase, SettingsChange, State};
+use crate::library::{self, NewBase, SettingsChange, State, Work};
 use js_sys::{Array, Float32Array, Uint32Array};
 use std::rc::Rc;
 use tsify::Ts;
@@ -37,7 +37,18 @@ impl Library {
         self.0.refresh().await
     }
 
-    /// Does the background work that is due.
+    /// Whether the deep pass has work to do.
+    #[wasm_bindgen(js_name = isDeepPassDue)]
+    pub fn is_deep_pass_due(&self) -> bool {
+        self.0.is_due(Work::Deepen)
+    }
+
+    /// Does the deep pass.
+    pub async fn deepen(&self, job: Job) -> Outcome<()> {
+        self.0.deepen(&job).await
+    }
+
+    /// Does the other background work that is due.
     pub async fn settle(&self, job: Job) -> Outcome<()> {
         self.0.settle(&job).await
     }

@@ -75,6 +75,12 @@ impl PictureFile {
         Ok(Pixels(picture::decode_within(self.source(), longest)?))
     }
 
+    /// The same, on the ground that its thumbnail has.
+    #[wasm_bindgen(js_name = decodeToShow)]
+    pub fn decode_to_show(&self, longest: u32) -> Outcome<Pixels> {
+        Ok(Pixels(picture::decode_to_show(self.source(), longest)?))
+    }
+
     /// The pixels of its working copy.
     #[wasm_bindgen(js_name = workingPixels)]
     pub fn working_pixels(&self) -> Outcome<Pixels> {

@@ -3,8 +3,9 @@
 use super::host::Content;
 use super::pictures::{PictureFile, Pixels};
 use super::{Outcome, from_js, to_js};
+use crate::lessons;
 use crate::library::{self, Ready, Task};
-use crate::methods::{Kind, Weights};
+use crate::methods::{Kind, Method, Weights};
 use js_sys::{Function, Uint8Array};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -18,6 +19,18 @@ pub struct Runner(library::Runner);
 #[wasm_bindgen(js_name = kindsOf, unchecked_return_type = "Kind[]")]
 pub fn kinds_of(task: Ts<Task>) -> Outcome<JsValue> {
     to_js(from_js::<Task>(task)?.kinds())
+}
+
+/// The descriptors that a method with a graph compares.
+#[wasm_bindgen(js_name = kindsOfMethod, unchecked_return_type = "Kind[]")]
+pub fn kinds_of_method(method: Ts<Method>) -> Outcome<JsValue> {
+    to_js(&from_js::<Method>(method)?.kinds(Default::default()))
+}
+
+/// Whether the deep network runs on relaxed SIMD here.
+#[wasm_bindgen(js_name = usesRelaxedSimd)]
+pub fn uses_relaxed_simd() -> bool {
+    crate::matrix::bytes::relaxed::MULTIPLY.is_some()
 }
 
 #[wasm_bindgen]
@@ -58,6 +71,14 @@ impl Runner {
             report.iter().for_each(|report| drop(report.call1(&JsValue::NULL, &to_js(&progress).unwrap_or_default())));
         };
         self.0.run(from_js(task)?, inputs.into_iter().map(|bytes| bytes.to_vec()), &mut report)
+    }
+
+    /// Where each part of the descriptor of `method` finds two pictures alike.
+    #[wasm_bindgen(js_name = heatMaps, unchecked_return_type = "PartHeat[]")]
+    pub fn heat_maps(&mut self, method: Ts<Method>, query: &Pixels, hit: &Pixels) -> Outcome<JsValue> {
+        let recipe = from_js::<Method>(method)?.recipe();
+        let maps = recipe.and_then(|recipe| lessons::heat_maps(&mut self.0.describer, recipe, [&query.0, &hit.0]));
+        to_js(&maps.ok_or_else(|| library::LibraryError::refused("This method has no heat maps"))?)
     }
 
     /// What an import keeps of a file with this content hash.

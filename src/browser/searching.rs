@@ -4,7 +4,8 @@ use super::host::Content;
 use super::job::Job;
 use super::library::Library;
 use super::{Outcome, from_js, to_js, typed};
-use crate::library::{CategoryResult, Example, SearchOptions, SearchResult};
+use crate::collection::Id;
+use crate::library::{CategoryResult, Example, Explanation, SearchOptions, SearchResult};
 use crate::methods::Method;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -27,6 +28,19 @@ impl Library {
     ) -> Outcome<Ts<SearchResult>> {
         let (like, unlike): (Vec<Example<Content>>, Vec<Example<Content>>) = (from_js(like)?, from_js(unlike)?);
         typed(&self.0.search(&job, &like, &unlike, &from_js(options)?).await?)
+    }
+
+    /// Why that search ranks `hit` as it does.
+    pub async fn explain(
+        &self,
+        job: Job,
+        #[wasm_bindgen(unchecked_param_type = "QueryExample<Blob>[]")] like: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "QueryExample<Blob>[]")] unlike: JsValue,
+        options: Ts<SearchOptions>,
+        hit: Id,
+    ) -> Outcome<Ts<Explanation>> {
+        let (like, unlike): (Vec<Example<Content>>, Vec<Example<Content>>) = (from_js(like)?, from_js(unlike)?);
+        typed(&self.0.explain(&job, &like, &unlike, &from_js(options)?, hit).await?)
     }
 
     /// All categories, nearest to the pictures of `like` first.

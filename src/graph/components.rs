@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::matrix::{LANES, Rows, add_scaled, dot, set_length};
+use crate::matrix::{LANES, Matrix, add_scaled, dot, set_length};
 use crate::random::seeded;
 
 /// The leading quarter of the components get this many iterations to themselves, as their weights differ most.
@@ -23,14 +23,14 @@ pub fn principal(sample: &[f32], dimensions: usize, count: usize) -> (Vec<f32>, 
         orthonormalise(&mut components, dimensions);
         return (components, vec![0.0; count]);
     }
-    let rows = Rows::new(sample, dimensions);
-    let (pictures, features) = (rows.panels(), Rows::new(&transposed(sample, dimensions), size).panels());
+    let rows = Matrix::new(sample, dimensions);
+    let (pictures, features) = (rows.panels(), Matrix::new(&transposed(sample, dimensions), size).panels());
     // A line for each component, with each picture's coordinate along it.
     let line = size.next_multiple_of(LANES);
-    let coordinates = |components: &[f32]| Rows::new(components, dimensions).times(&pictures);
+    let coordinates = |components: &[f32]| Matrix::new(components, dimensions).times(&pictures);
     for improved in [count / 4; LEADING_ITERATIONS].into_iter().chain([count; ITERATIONS]) {
         let components = &mut components[..improved * dimensions];
-        let mut next = Rows::new(&coordinates(components), line).times(&features);
+        let mut next = Matrix::new(&coordinates(components), line).times(&features);
         add_scaled(&mut next, components, BACKGROUND_VARIANCE * size as f32);
         orthonormalise(&mut next, dimensions);
         components.copy_from_slice(&next);

@@ -1,4 +1,4 @@
-//! The index behind `vocabulary` and `best`: a graph of near neighbours, and ranking by diffusion on it.
+//! The index behind `vocabulary`, `quick` and `best`: a graph of near neighbours, and ranking by diffusion on it.
 //!
 //! Two pictures of one thing may look little alike and still be joined by a chain of pictures that do. So:
 //!
@@ -22,6 +22,7 @@
 mod cells;
 pub(crate) mod components;
 mod diffusion;
+mod explanation;
 mod index;
 mod layout;
 mod links;
@@ -31,12 +32,13 @@ mod search;
 mod space;
 mod storage;
 
+pub use explanation::Terms;
 pub use index::Index;
 pub use search::{COPY_SCORE, Example};
-pub use space::Recipe;
+pub use space::{Part, Recipe};
 
 /// Changes whenever the same rows give another index, or an index other bytes.
 pub const VERSION: u32 = 3;
 
-/// For [`Index::similar_pairs`] under [`Recipe::Best`]: above this, two pictures are most likely shots of one thing.
+/// For [`Index::similar_pairs`] under [`Recipe::Quick`]: above this, two pictures are most likely shots of one thing.
 pub const SAME_SUBJECT: f32 = 0.87;

@@ -7,7 +7,7 @@ use wide::f32x8;
 
 use super::cells;
 use super::links::{Shortlist, keep_best};
-use crate::matrix::{LANES, Rows, add_scaled, set_length};
+use crate::matrix::{LANES, Matrix, add_scaled, set_length};
 
 /// Up to this many vectors, the answer is exact.
 const EXACT_UP_TO: usize = 6000;
@@ -35,7 +35,7 @@ pub(super) fn nearest_with_progress(
     count: usize,
     progress: &mut dyn FnMut(f32),
 ) -> Vec<Vec<(u32, f32)>> {
-    let rows = Rows::new(vectors, dimensions);
+    let rows = Matrix::new(vectors, dimensions);
     let everyone: Vec<u32> = (0..rows.len() as u32).collect();
     let mut lists = vec![Shortlist::new(count.min(rows.len())); rows.len()];
     let mut visit = |visitors: &[u32], cell: &[u32]| compare(&rows, visitors, cell, &mut lists);
@@ -57,13 +57,13 @@ pub(super) fn nearest_with_progress(
 }
 
 /// For each cell, the vectors of other cells that look into it.
-fn visitors(vectors: &[f32], dimensions: usize, rows: &Rows, cells: &[Vec<u32>]) -> Vec<Vec<u32>> {
+fn visitors(vectors: &[f32], dimensions: usize, rows: &Matrix, cells: &[Vec<u32>]) -> Vec<Vec<u32>> {
     let mut centres = vec![0.0; cells.len() * dimensions];
     for (centre, cell) in centres.chunks_exact_mut(dimensions).zip(cells) {
         cell.iter().for_each(|&member| add_scaled(centre, &vectors[member as usize * dimensions..], 1.0));
         set_length(centre, 1.0);
     }
-    let centres = Rows::new(&centres, dimensions).panels();
+    let centres = Matrix::new(&centres, dimensions).panels();
     let mut visitors = vec![Vec::new(); cells.len()];
     for (home, members) in cells.iter().enumerate() {
         let cosines = rows.pick(members).times(&centres);
@@ -78,7 +78,7 @@ fn visitors(vectors: &[f32], dimensions: usize, rows: &Rows, cells: &[Vec<u32>])
 }
 
 /// Offers each of `members` to the list of each of `visitors`.
-fn compare(rows: &Rows, visitors: &[u32], members: &[u32], lists: &mut [Shortlist]) {
+fn compare(rows: &Matrix, visitors: &[u32], members: &[u32], lists: &mut [Shortlist]) {
     let panels = rows.pick(members).panels();
     for visitors in visitors.chunks(BATCH) {
         let batch = rows.pick(visitors);

@@ -18,7 +18,7 @@ const SECOND_ROUND_SHARE: f32 = 0.1;
 /// Results of the first round that are the examples of the second.
 const SECOND_ROUND_EXAMPLES: usize = 256;
 /// How much of its likeness to the unwanted examples a picture loses.
-const UNLIKE_WEIGHT: f32 = 0.5;
+pub(super) const UNLIKE_WEIGHT: f32 = 0.5;
 
 /// A picture to search by.
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +30,21 @@ pub enum Example<'a> {
 }
 
 /// What several examples say together.
-struct Likeness {
+pub(super) struct Likeness {
     /// For each slot, from about 0 to 1.
-    scores: Vec<f32>,
+    pub scores: Vec<f32>,
     /// The pictures that come first whatever the graph says, with their final scores.
     leaders: Vec<(u32, f32)>,
+    /// The profile of each round, and what its overlap with a slot's profile counts for in `scores`.
+    pub rounds: Vec<(Vec<(u32, f32)>, f32)>,
+}
+
+impl Likeness {
+    /// The factor that keeps all other pictures below the leaders.
+    pub fn ceiling(&self) -> f32 {
+        let lowest = self.leaders.iter().map(|leader| leader.1).reduce(f32::min);
+        lowest.map_or(1.0, |lowest| lowest.min(COPY_SCORE) * 0.99)
+    }
 }
 
 impl Index {
@@ -50,16 +60,14 @@ impl Index {
     /// If a slot does not exist, or a row is not of [`super::Recipe::row_bytes`].
     pub fn scores(&self, like: &[Example], unlike: &[Example], rerank: bool, scores: &mut Vec<f32>) {
         let wanted = self.likeness(like, rerank);
+        let ceiling = wanted.ceiling();
         *scores = wanted.scores;
         if !unlike.is_empty() {
             add_scaled(scores, &self.likeness(unlike, rerank).scores, -UNLIKE_WEIGHT);
         }
-        if let Some(lowest) = wanted.leaders.iter().map(|leader| leader.1).reduce(f32::min) {
-            let ceiling = lowest.min(COPY_SCORE) * 0.99;
-            scores.iter_mut().for_each(|score| *score *= ceiling);
-            for (slot, score) in wanted.leaders {
-                scores[slot as usize] = scores[slot as usize].max(score);
-            }
+        scores.iter_mut().for_each(|score| *score *= ceiling);
+        for (slot, score) in wanted.leaders {
+            scores[slot as usize] = scores[slot as usize].max(score);
         }
         for example in unlike {
             if let Example::Stored(slot) = *example {
@@ -68,7 +76,7 @@ impl Index {
         }
     }
 
-    fn likeness(&self, examples: &[Example], rerank: bool) -> Likeness {
+    pub(super) fn likeness(&self, examples: &[Example], rerank: bool) -> Likeness {
         let (mut scores, mut leaders, mut profile) = (vec![0.0; self.len()], Vec::new(), Vec::new());
         // The graph is trusted less as appended pictures, which it was not built on, make up more of the collection.
         let graph_share = if rerank { (1.0 - COSINE_SHARE) * self.built as f32 / self.len() as f32 } else { 0.0 };
@@ -94,14 +102,18 @@ impl Index {
                 }
             }
         }
+        let mut rounds = Vec::new();
         if rerank {
             merge(&mut profile);
-            let first = self.overlaps(profile.into_iter());
-            let second = self.overlaps(self.profile_of_results(&first));
-            add_scaled(&mut scores, &first, graph_share * (1.0 - SECOND_ROUND_SHARE));
-            add_scaled(&mut scores, &second, graph_share * SECOND_ROUND_SHARE);
+            let (first, first_factor) = self.overlaps(&profile);
+            let of_results = self.profile_of_results(&first);
+            let (second, second_factor) = self.overlaps(&of_results);
+            let shares = [1.0 - SECOND_ROUND_SHARE, SECOND_ROUND_SHARE].map(|share| graph_share * share);
+            add_scaled(&mut scores, &first, shares[0]);
+            add_scaled(&mut scores, &second, shares[1]);
+            rounds = vec![(profile, shares[0] * first_factor), (of_results, shares[1] * second_factor)];
         }
-        Likeness { scores, leaders }
+        Likeness { scores, leaders, rounds }
     }
 
     /// The pictures with about this miniature and at least this cosine, scored from [`COPY_SCORE`] to 1.
@@ -116,23 +128,23 @@ impl Index {
         candidates.filter_map(score).collect()
     }
 
-    /// The dot product of `profile` with each slot's, scaled so that the largest is 1.
-    fn overlaps(&self, profile: impl Iterator<Item = (u32, f32)>) -> Vec<f32> {
+    /// The dot product of `profile` with each slot's, scaled so that the largest is 1, and that scale.
+    fn overlaps(&self, profile: &[(u32, f32)]) -> (Vec<f32>, f32) {
         let mut overlaps = vec![0.0; self.len()];
-        profile.for_each(|(slot, weight)| add_links(&mut overlaps, &self.holders[slot as usize], weight));
+        profile.iter().for_each(|&(slot, weight)| add_links(&mut overlaps, &self.holders[slot as usize], weight));
         let factor =
             1.0 / overlaps.iter().fold(1e-18, |largest, &overlap| if overlap > largest { overlap } else { largest });
         overlaps.iter_mut().for_each(|overlap| *overlap *= factor);
-        overlaps
+        (overlaps, factor)
     }
 
     /// The sum of the best results' profiles. It reaches across categories far larger than one profile.
-    fn profile_of_results(&self, scores: &[f32]) -> impl Iterator<Item = (u32, f32)> {
+    fn profile_of_results(&self, scores: &[f32]) -> Vec<(u32, f32)> {
         let mut results: Vec<(u32, f32)> = positive(scores.iter().copied()).collect();
         keep_best(&mut results, SECOND_ROUND_EXAMPLES);
         let mut profile = vec![0.0; self.len()];
         results.iter().for_each(|&(slot, score)| add_links(&mut profile, &self.profiles[slot as usize], score.sqrt()));
-        positive(profile.into_iter())
+        positive(profile.into_iter()).collect()
     }
 }
 

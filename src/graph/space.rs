@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::components;
-use crate::matrix::{Panel, Rows, add_scaled, set_length};
-use crate::methods::network;
-use crate::methods::vocabulary::{self, MINIATURE_BYTES, WORDS};
+use crate::matrix::{Matrix, Panel, add_scaled, dot, set_length};
+use crate::methods::vocabulary::{MINIATURE_BYTES, WORDS};
+use crate::methods::{deep, network};
 use crate::random::{draw, seeded};
 use crate::signed_bytes::{Widened, direction, inverse_length, quantise};
 
@@ -25,28 +26,62 @@ const MEAN_SHRINKAGE: f32 = 2.0;
 pub enum Recipe {
     /// The vocabulary's descriptor alone.
     Vocabulary,
-    /// The vocabulary's descriptor, followed by the network's.
+    /// The vocabulary's descriptor, followed by the small network's.
+    Quick,
+    /// Those two, followed by the deep network's.
     Best,
 }
 
+/// One of the directions that a row is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// The counts of colour words.
+    Colour,
+    /// The counts of texture words.
+    Texture,
+    /// The small network's embedding.
+    Network,
+    /// The deep network's class token.
+    Deep,
+}
+
+impl Part {
+    /// Where it lies in a row, after the miniature.
+    fn range(self) -> Range<usize> {
+        const DEEP: usize = 2 * WORDS + network::DESCRIPTOR_BYTES;
+        match self {
+            Self::Colour => 0..WORDS,
+            Self::Texture => WORDS..2 * WORDS,
+            Self::Network => 2 * WORDS..DEEP,
+            Self::Deep => DEEP..DEEP + deep::DESCRIPTOR_BYTES,
+        }
+    }
+}
+
 impl Recipe {
+    /// Its parts in the order of a row, and the length that each is given.
+    pub fn lengths(self) -> &'static [(Part, f32)] {
+        match self {
+            Self::Vocabulary => &[(Part::Colour, 1.0), (Part::Texture, 0.8)],
+            Self::Quick => &[(Part::Colour, 1.0), (Part::Texture, 0.8), (Part::Network, 2.1)],
+            Self::Best => &[(Part::Colour, 1.0), (Part::Texture, 0.8), (Part::Network, 1.5), (Part::Deep, 2.4)],
+        }
+    }
+
     /// The length of a row.
     pub fn row_bytes(self) -> usize {
-        match self {
-            Self::Vocabulary => vocabulary::DESCRIPTOR_BYTES,
-            Self::Best => vocabulary::DESCRIPTOR_BYTES + network::DESCRIPTOR_BYTES,
-        }
+        MINIATURE_BYTES + self.features()
     }
 
     /// The values in a row that make its vector: all but the miniature.
     fn features(self) -> usize {
-        self.row_bytes() - MINIATURE_BYTES
+        self.parts().map(|(part, _)| part.len()).sum()
     }
 
-    /// Where colour, texture and the network lie among those, and the length that each is given.
+    /// Where each part lies among those, and its length.
     fn parts(self) -> impl Iterator<Item = (Range<usize>, f32)> {
-        let parts = [(0..WORDS, 1.0), (WORDS..2 * WORDS, 0.8), (2 * WORDS..self.features(), 2.1)];
-        parts.into_iter().filter(|(part, _)| !part.is_empty())
+        self.lengths().iter().map(|(part, length)| (part.range(), *length))
     }
 
     /// Gives the cosine of `row` and another without centring, which therefore does not depend on the collection.
@@ -133,7 +168,7 @@ impl Space {
         for (target, (component, &weight)) in weighted.chunks_exact_mut(width).zip(components) {
             add_scaled(target, &direction(component), weight);
         }
-        Self { projection: Rows::new(&weighted, width).panels(), axes }
+        Self { projection: Matrix::new(&weighted, width).panels(), axes }
     }
 
     /// `vector` without the weights that whiten it.
@@ -142,11 +177,29 @@ impl Space {
         std::array::from_fn(|at| vector[at] / weights[at])
     }
 
+    /// What each part of `row` adds to its unit vector without whitening.
+    pub fn place_parts(&self, row: &[u8]) -> Vec<[f32; DIMENSIONS]> {
+        let Axes { recipe, mean, .. } = &self.axes;
+        let (centred, width) = (recipe.centred([row].into_iter(), mean), recipe.features());
+        let place = |(part, _): (Range<usize>, f32)| {
+            let mut alone = vec![0.0; width];
+            alone[part.clone()].copy_from_slice(&centred[part]);
+            let vector = Matrix::new(&alone, width).times(&self.projection);
+            self.unwhitened(std::array::from_fn(|at| vector[at]))
+        };
+        let mut parts: Vec<[f32; DIMENSIONS]> = recipe.parts().map(place).collect();
+        let mut whole = [0.0; DIMENSIONS];
+        parts.iter().for_each(|part| add_scaled(&mut whole, part, 1.0));
+        let length = dot(&whole, &whole).sqrt().max(1e-18);
+        parts.as_flattened_mut().iter_mut().for_each(|value| *value /= length);
+        parts
+    }
+
     /// The unit vector of each row, one after another. A row's vector does not depend on the rows beside it.
     pub fn place(&self, rows: &[u8]) -> Vec<f32> {
         let Axes { recipe, mean, .. } = &self.axes;
         let centred = recipe.centred(rows.chunks(recipe.row_bytes()), mean);
-        let mut vectors = Rows::new(&centred, recipe.features()).times(&self.projection);
+        let mut vectors = Matrix::new(&centred, recipe.features()).times(&self.projection);
         vectors.chunks_exact_mut(DIMENSIONS).for_each(|vector| set_length(vector, 1.0));
         vectors
     }

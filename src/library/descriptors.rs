@@ -13,6 +13,9 @@ use tsify::Tsify;
 
 /// Few enough that an import never waits long for a worker.
 const PICTURES_PER_TASK: usize = 8;
+const PICTURES_PER_DEEP_TASK: usize = 2;
+/// A segment's descriptors are stored together, so a pause loses the work on those in progress.
+const DEEP_SEGMENTS_AT_ONCE: usize = 2;
 
 /// Stored descriptors on their way to a worker.
 #[derive(Clone, Serialize, Deserialize, Tsify)]
@@ -84,13 +87,26 @@ impl<H: Host> Library<H> {
 
     /// Computes what `segments` lack of `kinds`. A picture that cannot be read is marked so, and left out.
     pub async fn describe(&self, job: &impl Job<H::Data>, kinds: &[Kind], segments: &[Segment]) -> Result<()> {
+        let (deep, quick): (Vec<Kind>, Vec<Kind>) = kinds.iter().cloned().partition(Kind::is_deep);
+        self.describe_in_lanes(job, &quick, segments, "Describing pictures", job.lanes()).await?;
+        self.describe_in_lanes(job, &deep, segments, "Running the deep network", DEEP_SEGMENTS_AT_ONCE).await
+    }
+
+    async fn describe_in_lanes(
+        &self,
+        job: &impl Job<H::Data>,
+        kinds: &[Kind],
+        segments: &[Segment],
+        stage: &'static str,
+        lanes: usize,
+    ) -> Result<()> {
         self.know_coverage().await?;
         if self.undescribed(kinds, segments).is_empty() {
             return Ok(());
         }
         self.list_coverage().await?;
         let pending = self.undescribed(kinds, segments);
-        let counter = Counter::new("Describing pictures", self.pictures_in(&pending));
+        let counter = Counter::new(stage, self.pictures_in(&pending));
         counter.advance(job, 0);
         let describe = async |segment: Segment| {
             let undecodable = match self.describe_segment(job, kinds, segment, &counter).await {
@@ -104,7 +120,7 @@ impl<H: Host> Library<H> {
             };
             self.mark_unreadable(undecodable.into_iter().map(|id| (id, Some(Unreadable::Everything))).collect()).await
         };
-        in_lanes(pending, job.lanes(), describe).await.map(drop)
+        in_lanes(pending, lanes, describe).await.map(drop)
     }
 
     /// Gives the pictures whose working copies are there, but cannot be decoded.
@@ -115,10 +131,12 @@ impl<H: Host> Library<H> {
         segment: Segment,
         counter: &Counter,
     ) -> Result<Vec<Id>> {
-        let _turn = self.take_turn(Turn::Describe(segment)).await?;
+        let is_deep = kinds.iter().any(Kind::is_deep);
+        let _turn =
+            self.take_turn(if is_deep { Turn::DescribeDeeply(segment) } else { Turn::Describe(segment) }).await?;
         job.check()?;
         let lacking = self.coverage.borrow().lacking(kinds, segment);
-        if lacking.is_empty() {
+        if lacking.is_empty() || self.pictures_in(&[segment]) == 0 {
             counter.advance(job, self.pictures_in(&[segment]));
             return Ok(Vec::new());
         }
@@ -135,12 +153,18 @@ impl<H: Host> Library<H> {
             counter.advance(job, run.len());
             rows.bytes().await
         };
-        let rows = in_lanes(pictures.chunks(PICTURES_PER_TASK), job.lanes(), describe_run).await?.concat();
+        let runs = pictures.chunks(if is_deep { PICTURES_PER_DEEP_TASK } else { PICTURES_PER_TASK });
+        let rows = in_lanes(runs, job.lanes(), describe_run).await?.concat();
+        // A purge does not wait for the deep network, so what it has erased meanwhile is left out here.
+        let _no_purge = if is_deep { Some(self.take_turn(Turn::Describe(segment)).await?) } else { None };
         let (mut described, mut undecodable) = (Vec::new(), Vec::new());
         for ((id, _), row) in pictures.iter().zip(rows.chunks(1 + kinds.iter().map(Kind::bytes).sum::<usize>())) {
             if row[0] == 1 { described.push((*id, &row[1..])) } else { undecodable.push(*id) }
         }
-        self.cache(descriptor_rows(segment, &kinds, &described)).await?;
+        described.retain(|(id, _)| is_readable(*id));
+        if self.pictures_in(&[segment]) > 0 {
+            self.cache(descriptor_rows(segment, &kinds, &described)).await?;
+        }
         Ok(undecodable)
     }
 

@@ -9,7 +9,7 @@ use crate::methods::{Kind, Method};
 use std::collections::{HashMap, HashSet};
 
 /// So few pictures are described, or indexed, faster than a user would notice.
-const FEW_PICTURES: usize = 48;
+pub(super) const FEW_PICTURES: usize = 48;
 const SEGMENTS_PER_READ: usize = 32;
 /// The best method whose descriptors an import computes at once.
 const STAND_IN: Method = Method::Histogram;
@@ -52,9 +52,11 @@ impl<H: Host> Library<H> {
         readable.max_by_key(|stamp| **stamp == current).cloned()
     }
 
-    pub(super) fn unsettled_graphs(&self) -> Vec<Method> {
+    /// The methods whose graphs do not match the pictures: those that need the `deep` pass, or the others.
+    pub(super) fn unsettled_graphs(&self, deep: bool) -> Vec<Method> {
         let is_unsettled = |method: &Method| self.stored_graph_stamp(*method) != Some(self.graph_stamp(*method));
-        Method::ALL.into_iter().filter(|method| method.recipe().is_some()).filter(is_unsettled).collect()
+        let methods = Method::ALL.into_iter().filter(|method| method.recipe().is_some() && method.is_deep() == deep);
+        methods.filter(is_unsettled).collect()
     }
 
     /// The stored form of the graph that a fresh import of today's pictures would give.
@@ -98,8 +100,34 @@ impl<H: Host> Library<H> {
         self.pictures_in(&self.undescribed(kinds, segments)) <= FEW_PICTURES
     }
 
+    /// `best` if the deep pass has ended once and has seen all pictures since, or all but `few`. Otherwise `quick`.
+    pub(super) async fn best_so_far(&self, few: usize) -> Result<Method> {
+        self.know_coverage().await?;
+        let unseen = self.pictures_in(&self.undescribed(&[Kind::Deep], &self.live_segments()));
+        Ok(if unseen <= few && self.stored_graph_stamp(Method::Best).is_some() { Method::Best } else { Method::Quick })
+    }
+
     /// Readies the index of `method` or, if the caller is in a `hurry` and that would take long, one that is ready.
     pub(super) async fn ready(&self, job: &impl Job<H::Data>, method: Method, hurry: bool) -> Result<Readiness> {
+        if method == Method::Best && hurry && !self.has_settled_graph(method) {
+            let can_answer = self.best_so_far(0).await? == method && {
+                self.load_graph(method).await?;
+                self.has_graph(method)
+            };
+            if !can_answer {
+                return Ok(Readiness { provisional: true, ..self.ready_index(job, Method::Quick, hurry).await? });
+            }
+        }
+        self.ready_index(job, method, hurry).await
+    }
+
+    /// Whether the graph in memory has enough of the pictures to answer for now.
+    fn has_graph(&self, method: Method) -> bool {
+        let collection = self.collection();
+        collection.index(method).is_ok() && collection.unindexed(method).len() <= collection.records.count() / 2
+    }
+
+    async fn ready_index(&self, job: &impl Job<H::Data>, method: Method, hurry: bool) -> Result<Readiness> {
         if method.recipe().is_none() {
             return self.fill_index(job, method).await.map(|()| Readiness { method, provisional: false });
         }
@@ -112,7 +140,7 @@ impl<H: Host> Library<H> {
         let (count, lacking) = (self.collection().records.count(), self.collection().unindexed(method));
         let segments = self.collection().records.segments_of(&lacking);
         let describes_quickly = self.describes_quickly(&self.kinds_of(method), &segments);
-        let has_graph = self.collection().index(method).is_ok() && lacking.len() <= count / 2;
+        let has_graph = self.has_graph(method);
         let hurry = hurry && count > FEW_PICTURES;
         if hurry && !has_graph {
             return self.fill_index(job, STAND_IN).await.map(|()| Readiness { method: STAND_IN, provisional: true });

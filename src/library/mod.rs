@@ -15,6 +15,7 @@ mod coverage;
 mod descriptors;
 mod editing;
 mod error;
+mod explaining;
 mod facts;
 mod importing;
 mod indexes;
@@ -38,6 +39,7 @@ pub use confirming::{Answer, SearchVerdict};
 pub use descriptors::{Gathered, rows_from};
 pub use editing::{NewBase, SettingsChange};
 pub use error::{ErrorName, LibraryError, Result};
+pub use explaining::Explanation;
 pub use importing::{Imported, Picked, Skipped};
 pub use job::{Arrival, Content, Counter, Describing, Job, Preparation, Progress, Ready, Region, Source, in_lanes};
 pub use key::Segment;
@@ -45,7 +47,7 @@ pub use purge::UNDO_MILLISECONDS;
 pub use restore::is_backup;
 pub use searching::{CategoryResult, Example, SearchOptions, SearchResult, method_named};
 pub use store::{Broadcast, Data, Host, NewRow, Row, Seal, Store};
-pub use task::{Runner, Task, stored_graph};
+pub use task::{Placement, Runner, Task, stored_graph};
 pub use unreadable::UnreadablePicture;
 pub use work::Work;
 
@@ -88,7 +90,11 @@ enum Turn {
     Stillness,
     Restore,
     Background,
+    DeepPass,
+    /// Computing or rewriting a segment's descriptors.
     Describe(Segment),
+    /// Computing its deep ones, which takes too long to hold up the others.
+    DescribeDeeply(Segment),
     Derive(String),
 }
 
@@ -218,7 +224,8 @@ impl<H: Host> Library<H> {
             Turn::Commit => "",
             Turn::Restore => "/restore",
             Turn::Background => "/background",
-            Turn::Stillness | Turn::Describe(_) | Turn::Derive(_) => return None,
+            Turn::DeepPass => "/deep",
+            Turn::Stillness | Turn::Describe(_) | Turn::DescribeDeeply(_) | Turn::Derive(_) => return None,
         };
         home.catalogue.is_some().then(|| format!("{}{suffix}", home.database))
     }

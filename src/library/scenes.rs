@@ -29,10 +29,10 @@ pub(super) fn check_pairs(pairs: &[[Id; 2]], rows: &Rows) -> Vec<u8> {
 impl<H: Host> Library<H> {
     /// The neighbours in the graph that are too far apart to be taken for one subject, nearest first.
     async fn doubtful_neighbours(&self, job: &impl Job<H::Data>) -> Result<Vec<[Id; 2]>> {
-        self.graph(job, Method::Best).await?;
-        self.ready(job, Method::Best, false).await?;
+        self.graph(job, Method::Quick).await?;
+        self.ready(job, Method::Quick, false).await?;
         let collection = self.collection();
-        let index = collection.index(Method::Best)?;
+        let index = collection.index(Method::Quick)?;
         let mut pairs = index.graph().ok_or(LibraryError::Changed)?.similar_pairs(LEAST_COSINE);
         pairs.retain(|(_, _, cosine)| *cosine < SAME_SUBJECT);
         pairs.sort_by(|a, b| b.2.total_cmp(&a.2));

@@ -1,6 +1,6 @@
 //! Answering searches: readying the index, describing the examples that it lacks, and asking the collection.
 
-use super::confirming::{SearchVerdict, query_from};
+use super::confirming::{Confirmation, SearchVerdict, query_from};
 use super::indexes::Readiness;
 use super::{Host, Job, Library, LibraryError, Region, Result, in_lanes};
 use crate::collection::{CategoryScore, Hit, Id, QueryPicture, Request};
@@ -56,13 +56,15 @@ impl SearchOptions {
 }
 
 /// A request for an index that is ready.
-struct Prepared {
+pub(super) struct Prepared {
     request: Request,
     /// The features of the examples that are to be confirmed.
     queries: Vec<Query>,
+    /// The stored pictures that the examples are, or are parts of.
+    sources: Vec<Id>,
     /// Whether they were asked for. A method that only stands in cannot confirm.
     wants_verdict: bool,
-    provisional: bool,
+    pub provisional: bool,
 }
 
 /// The answer to a search, and how it went.
@@ -139,17 +141,10 @@ impl<H: Host> Library<H> {
         options: &SearchOptions,
     ) -> Result<SearchResult> {
         self.steadily(async || {
-            let Prepared { mut request, queries, wants_verdict, provisional } =
-                self.request(job, like, unlike, options).await?;
-            let (mut confirmation, mut milliseconds) = (None, 0.0);
-            if !queries.is_empty() {
-                let (sources, start): (Vec<Id>, _) =
-                    (like.iter().filter_map(|example| example.id).collect(), self.host.stopwatch());
-                let confirmed =
-                    self.confirm(job, &request, &queries, &sources, options.provisional == Some(true)).await?;
-                request.leads = Some(confirmed.leads.clone());
-                (confirmation, milliseconds) = (Some(confirmed), self.host.stopwatch() - start);
-            }
+            let prepared = self.request(job, like, unlike, options).await?;
+            let (Prepared { wants_verdict, provisional, .. }, start) = (&prepared, self.host.stopwatch());
+            let (request, confirmation) = self.confirmed(job, &prepared, options).await?;
+            let mut milliseconds = confirmation.as_ref().map_or(0.0, |_| self.host.stopwatch() - start);
             let is_probing = request.method == Method::Psnr && request.probes.is_some();
             if is_probing {
                 self.fit_clusters(job).await?;
@@ -166,7 +161,7 @@ impl<H: Host> Library<H> {
                 recall = Some(100.0 * recalled as f64 / truth.len().max(1) as f64);
             }
             confirmation.iter().for_each(|confirmed| confirmed.attach(&mut found.hits));
-            let provisional = provisional || confirmation.as_ref().is_some_and(|confirmed| confirmed.is_unfinished);
+            let provisional = *provisional || confirmation.as_ref().is_some_and(|confirmed| confirmed.is_unfinished);
             let verdict =
                 confirmation.map(|confirmed| confirmed.verdict).or(wants_verdict.then_some(SearchVerdict::UNFINISHED));
             let (hits, compared, total) = (found.hits, found.compared, collection.records.count());
@@ -199,7 +194,21 @@ impl<H: Host> Library<H> {
         .await
     }
 
-    async fn request(
+    /// The request with the leads that local features give, if they were asked for.
+    pub(super) async fn confirmed(
+        &self,
+        job: &impl Job<H::Data>,
+        Prepared { request, queries, sources, .. }: &Prepared,
+        options: &SearchOptions,
+    ) -> Result<(Request, Option<Confirmation>)> {
+        if queries.is_empty() {
+            return Ok((request.clone(), None));
+        }
+        let confirmation = self.confirm(job, request, queries, sources, options.provisional == Some(true)).await?;
+        Ok((Request { leads: Some(confirmation.leads.clone()), ..request.clone() }, Some(confirmation)))
+    }
+
+    pub(super) async fn request(
         &self,
         job: &impl Job<H::Data>,
         like: &[Example<H::Data>],
@@ -211,12 +220,14 @@ impl<H: Host> Library<H> {
         like.iter().chain(unlike).filter_map(|example| example.region).try_for_each(check_region)?;
         let wanted = options.method.as_deref().map_or(Ok(Method::default()), method_named)?;
         let Readiness { method, provisional } = self.ready(job, wanted, options.provisional == Some(true)).await?;
+        let can_confirm = wanted == Method::Best && method.recipe().is_some();
         let wanted_example = async |example: &Example<H::Data>| {
-            self.resolve(job, example, method, method == Method::Best && options.confirms(example)).await
+            self.resolve(job, example, method, can_confirm && options.confirms(example)).await
         };
         let unwanted_example =
             async |example: &Example<H::Data>| Ok(self.resolve(job, example, method, false).await?.0);
         let wants_verdict = wanted == Method::Best && like.iter().any(|example| options.confirms(example));
+        let sources = like.iter().filter_map(|example| example.id).collect();
         let (like, queries): (_, Vec<_>) = in_lanes(like, job.lanes(), wanted_example).await?.into_iter().unzip();
         let request = Request {
             method,
@@ -230,7 +241,7 @@ impl<H: Host> Library<H> {
             category: options.category.clone(),
             leads: None,
         };
-        Ok(Prepared { request, queries: queries.into_iter().flatten().collect(), wants_verdict, provisional })
+        Ok(Prepared { request, queries: queries.into_iter().flatten().collect(), sources, wants_verdict, provisional })
     }
 
     /// The example's file: an outside one as it is, a stored one as its working copy.

@@ -47,16 +47,30 @@ pub enum Task {
     Hash(ArchiveEntry),
 }
 
+/// Which worker should do a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Placement {
+    /// Any of those that are always there.
+    Standing,
+    /// One of its own. Ending that worker cancels the task, and gives its memory back.
+    Alone,
+    /// One of the few that hold the deep network.
+    Deep,
+}
+
 impl Task {
-    /// Whether it needs a worker of its own. Ending that worker cancels it, and gives its memory back.
-    pub fn runs_alone(&self) -> bool {
+    /// Which worker should do it.
+    pub fn placement(&self) -> Placement {
+        let alone_if = |is_large: bool| if is_large { Placement::Alone } else { Placement::Standing };
         match self {
-            Self::Describe { .. } | Self::SameScenes { .. } | Self::GlobalCodebook { .. } => false,
-            Self::Groups { .. } | Self::Map => true,
-            Self::BuildGraph { ids, .. } => ids.len() >= LARGE_COLLECTION,
+            Self::Describe { kinds, .. } if kinds.iter().any(Kind::is_deep) => Placement::Deep,
+            Self::Describe { .. } | Self::SameScenes { .. } | Self::GlobalCodebook { .. } => Placement::Standing,
+            Self::Groups { .. } | Self::Map => Placement::Alone,
+            Self::BuildGraph { ids, .. } => alone_if(ids.len() >= LARGE_COLLECTION),
             Self::ReadFacts { size }
             | Self::Unpack(ArchiveEntry { size, .. })
-            | Self::Hash(ArchiveEntry { size, .. }) => *size > LARGE_FILE_BYTES,
+            | Self::Hash(ArchiveEntry { size, .. }) => alone_if(*size > LARGE_FILE_BYTES),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::facts::lacks_facts;
 use super::{Host, Job, Library, Result, Turn, in_lanes};
-use crate::methods::Method;
+use crate::methods::{Kind, Method};
 
 /// One stage of the background work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +23,13 @@ pub enum Work {
     BuildGraphs,
     /// Read the facts that older records lack.
     ReadFacts,
+    /// The deep pass: run the deep network on the pictures that it has not seen, and build its graph.
+    Deepen,
 }
 
 impl Work {
     /// Making room comes first, and then what a search needs soonest.
-    const ORDER: [Self; 8] = [
+    const ORDER: [Self; 9] = [
         Self::LookOver,
         Self::DiscardStaged,
         Self::Purge,
@@ -36,33 +38,44 @@ impl Work {
         Self::FitClusters,
         Self::BuildGraphs,
         Self::ReadFacts,
+        Self::Deepen,
     ];
 }
 
 impl<H: Host> Library<H> {
     /// The first stage that is due, apart from those that have been `tried`.
     pub fn next_work(&self, tried: &[Work]) -> Option<Work> {
+        Work::ORDER.into_iter().filter(|work| !tried.contains(work)).find(|work| self.is_due(*work))
+    }
+
+    /// Whether `work` is still to be done.
+    pub fn is_due(&self, work: Work) -> bool {
         let collection = self.collection();
-        let is_due = |work: &Work| match work {
+        match work {
             Work::LookOver => !self.has_looked_over.get(),
             Work::DiscardStaged => !self.head.borrow().staged.is_empty(),
             Work::Purge => !self.purgeable(self.host.now()).is_empty(),
             Work::Prune => !self.outdated_descriptors().is_empty(),
-            Work::Describe => !self.undescribed(&collection.settings().kinds(), &self.live_segments()).is_empty(),
+            Work::Describe => !self.undescribed(&self.quick_kinds(), &self.live_segments()).is_empty(),
             Work::FitClusters => collection.cluster_table().is_err(),
-            Work::BuildGraphs => !self.unsettled_graphs().is_empty(),
+            Work::BuildGraphs => !self.unsettled_graphs(false).is_empty(),
             Work::ReadFacts => collection.records.live().any(lacks_facts),
-        };
-        Work::ORDER.into_iter().filter(|work| !tried.contains(work)).find(is_due)
+            Work::Deepen => !self.unsettled_graphs(true).is_empty(),
+        }
     }
 
-    /// Does each stage that is due. One that fails does not hold up the others, and is still due afterwards.
+    fn quick_kinds(&self) -> Vec<Kind> {
+        self.collection().settings().kinds().into_iter().filter(|kind| !kind.is_deep()).collect()
+    }
+
+    /// Does each stage that is due, short of the deep pass. One that fails does not hold up the others, and is still due
+    /// afterwards.
     pub async fn settle(&self, job: &impl Job<H::Data>) -> Result<()> {
         let _turn = self.take_turn(Turn::Background).await?;
         job.check()?;
         self.refresh().await?;
         self.list_coverage().await?;
-        let (mut tried, mut outcome) = (Vec::new(), Ok(()));
+        let (mut tried, mut outcome) = (vec![Work::Deepen], Ok(()));
         while let Some(work) = self.next_work(&tried) {
             job.check()?;
             tried.push(work);
@@ -72,6 +85,15 @@ impl<H: Host> Library<H> {
             }
         }
         outcome
+    }
+
+    /// Does the deep pass. That can take an hour, so it has a turn of its own: [`Self::settle`] can follow a change meanwhile.
+    pub async fn deepen(&self, job: &impl Job<H::Data>) -> Result<()> {
+        let _turn = self.take_turn(Turn::DeepPass).await?;
+        job.check()?;
+        self.refresh().await?;
+        self.list_coverage().await?;
+        self.perform(job, Work::Deepen).await
     }
 
     async fn perform(&self, job: &impl Job<H::Data>, work: Work) -> Result<()> {
@@ -88,14 +110,11 @@ impl<H: Host> Library<H> {
             },
             Work::Purge => self.purge(job, self.host.now()).await,
             Work::Prune => self.cache(self.outdated_descriptors().into_iter().map(|key| (key, None)).collect()).await,
-            Work::Describe => {
-                let kinds = self.collection().settings().kinds();
-                self.describe(job, &kinds, &self.live_segments()).await
-            }
+            Work::Describe => self.describe(job, &self.quick_kinds(), &self.live_segments()).await,
             Work::FitClusters => self.fit_clusters(job).await,
-            Work::BuildGraphs => {
+            Work::BuildGraphs | Work::Deepen => {
                 let build = async |method: Method| self.graph(job, method).await.map(drop);
-                in_lanes(self.unsettled_graphs(), job.lanes(), build).await.map(drop)
+                in_lanes(self.unsettled_graphs(work == Work::Deepen), job.lanes(), build).await.map(drop)
             }
             Work::ReadFacts => self.read_facts(job).await,
         }

@@ -3,8 +3,9 @@
 //! A new one is declared in this file alone. The library then computes it for every picture, old and new.
 
 use super::codebook::{self, CodebookSize, Codevector};
+use super::deep::{self, DeepNetwork};
 use super::network::{self, Network};
-use super::{histogram, local, psnr, vocabulary};
+use super::{NetworkError, histogram, local, psnr, vocabulary};
 use crate::copies;
 use crate::picture::Picture;
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,10 @@ pub enum Kind {
     Histogram,
     /// Colour and texture word counts.
     Vocabulary,
-    /// The network's embedding.
+    /// The small network's embedding.
     Network,
+    /// The deep network's class token.
+    Deep,
     /// What the search for copies starts from.
     Signature,
     /// Local features: their words, signatures, sizes and directions.
@@ -45,6 +48,8 @@ pub enum Kind {
 pub enum Weights {
     /// The small network's.
     Network,
+    /// The deep network's.
+    Deep,
 }
 
 impl Kind {
@@ -60,6 +65,7 @@ impl Kind {
             Self::Signature,
             Self::VisualWords,
             Self::Places,
+            Self::Deep,
         ]
     }
 
@@ -72,6 +78,7 @@ impl Kind {
             Self::Histogram => "histogram".into(),
             Self::Vocabulary => format!("vocabulary-{}", vocabulary::VERSION),
             Self::Network => format!("network-{}", network::VERSION),
+            Self::Deep => format!("deep-{}", deep::VERSION),
             Self::Signature => "signature".into(),
             Self::VisualWords => format!("words-{}", local::VERSION),
             Self::Places => format!("places-{}", local::VERSION),
@@ -87,7 +94,16 @@ impl Kind {
 
     /// The weights that computing it needs.
     pub fn weights(&self) -> Option<Weights> {
-        (*self == Self::Network).then_some(Weights::Network)
+        match self {
+            Self::Network => Some(Weights::Network),
+            Self::Deep => Some(Weights::Deep),
+            _ => None,
+        }
+    }
+
+    /// Whether it costs more than all others together. It is then left to the deep pass, for which nothing else waits.
+    pub fn is_deep(&self) -> bool {
+        *self == Self::Deep
     }
 
     /// The length of one descriptor.
@@ -99,6 +115,7 @@ impl Kind {
             Self::Histogram => histogram::BINS * size_of::<f32>(),
             Self::Vocabulary => vocabulary::DESCRIPTOR_BYTES,
             Self::Network => network::DESCRIPTOR_BYTES,
+            Self::Deep => deep::DESCRIPTOR_BYTES,
             Self::Signature => copies::SIGNATURE_BYTES,
             Self::VisualWords => local::WORDS_BYTES,
             Self::Places => local::PLACES_BYTES,
@@ -114,6 +131,8 @@ pub struct Describer {
     base: Option<psnr::Base>,
     /// Needed for [`Kind::Network`] only.
     pub network: Option<Network>,
+    /// Needed for [`Kind::Deep`] only.
+    pub deep: Option<DeepNetwork>,
 }
 
 impl Describer {
@@ -121,13 +140,15 @@ impl Describer {
     pub fn has(&self, weights: Weights) -> bool {
         match weights {
             Weights::Network => self.network.is_some(),
+            Weights::Deep => self.deep.is_some(),
         }
     }
 
     /// Takes the file of `weights`.
-    pub fn load(&mut self, weights: Weights, file: &[u8]) -> Result<(), network::NetworkError> {
+    pub fn load(&mut self, weights: Weights, file: &[u8]) -> Result<(), NetworkError> {
         match weights {
             Weights::Network => self.network = Some(Network::load(file)?),
+            Weights::Deep => self.deep = Some(DeepNetwork::load(file)?),
         }
         Ok(())
     }
@@ -137,7 +158,7 @@ impl Describer {
         self.base = Some(psnr::Base::new(base.clone()));
     }
 
-    /// The descriptors of `picture`, one after another. `None` if the network is needed and missing.
+    /// The descriptors of `picture`, one after another. `None` if a network is needed and missing.
     pub fn describe(&mut self, picture: &Picture, kinds: &[Kind]) -> Option<Vec<u8>> {
         let small = LazyCell::new(|| codebook::shrink(picture));
         let features = LazyCell::new(|| local::describe(picture));
@@ -153,6 +174,7 @@ impl Describer {
                 Kind::Histogram => row.extend(bytemuck::cast_slice::<_, u8>(&histogram::describe(&small))),
                 Kind::Vocabulary => row.extend(vocabulary::describe(picture)),
                 Kind::Network => row.extend(self.network.as_mut()?.describe(picture)),
+                Kind::Deep => row.extend(self.deep.as_mut()?.describe(picture)),
                 Kind::Signature => row.extend(copies::signature(picture)),
                 Kind::VisualWords => row.extend(&features.words),
                 Kind::Places => row.extend(&features.places),

@@ -34,5 +34,5 @@ pub(crate) use original::{Coding, Steps};
 pub use pixels::Picture;
 pub(crate) use pixels::WHOLE;
 pub(crate) use plain::is_deep_png;
-pub use prepare::{Prepared, is_own_working_copy, prepare};
+pub use prepare::{Prepared, decode_to_show, is_own_working_copy, prepare};
 pub use source::{Decoded, Source, decode, decode_within};

@@ -1,6 +1,8 @@
 //! What an import makes of a file: its working copy and its thumbnail.
 
-use super::header::upright_size;
+use image::GrayImage;
+
+use super::header::{inspect_for, upright_size};
 use super::raster::Raster;
 use super::transparency::{hides_white_parts, on_chequers};
 use super::{Format, Picture, PictureError, Source, decode, inspect};
@@ -75,12 +77,24 @@ pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
         let picture = raster.into_picture(u32::MAX);
         (is_foreign.then(|| picture.to_png()), picture, !is_own_thumbnail)
     };
-    let chequered = alpha.and_then(|alpha| {
-        let small = picture.stretched(alpha.width(), alpha.height());
-        hides_white_parts(&small, &alpha).then(|| on_chequers(&small, &alpha))
-    });
+    let chequered = alpha.and_then(|alpha| chequered_if_needed(&picture, &alpha));
     let quality = if width.max(height) <= TINY_SIDE { TINY_QUALITY } else { THUMBNAIL_QUALITY };
     let thumbnail = chequered.or_else(|| has_thumbnail.then(|| picture.shrunk(THUMBNAIL_SIDE)));
     let thumbnail = thumbnail.map(|thumbnail| thumbnail.to_jpeg(quality));
     Ok(Prepared { format, width, height, damaged, has_more_frames, working_copy, thumbnail, picture })
+}
+
+/// The thumbnail on chequers, if white would hide a part of it. `alpha` has the thumbnail's size.
+fn chequered_if_needed(picture: &Picture, alpha: &GrayImage) -> Option<Picture> {
+    let small = picture.stretched(alpha.width(), alpha.height());
+    hides_white_parts(&small, alpha).then(|| on_chequers(&small, alpha))
+}
+
+/// The picture with its longer side at most `longest`, on the same ground as its thumbnail.
+pub fn decode_to_show(source: Source, longest: u32) -> Result<Picture, PictureError> {
+    let raster = source.read(inspect_for(source.bytes, longest)?.format, longest)?;
+    let alphas = raster.alpha_within(THUMBNAIL_SIDE).zip(raster.alpha_within(longest));
+    let picture = raster.into_picture(longest);
+    let alpha = alphas.filter(|(small, _)| chequered_if_needed(&picture, small).is_some());
+    Ok(alpha.map(|(_, alpha)| on_chequers(&picture, &alpha)).unwrap_or(picture))
 }

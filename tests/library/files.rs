@@ -62,6 +62,7 @@ impl Visit {
 
     pub async fn settle(&self) {
         self.library.settle(&Workers::default()).await.unwrap();
+        self.library.deepen(&Workers::default()).await.unwrap();
     }
 
     pub async fn backup(&self) -> Bytes {

@@ -96,7 +96,7 @@ test("bad arguments get clear errors, and the collection stays usable", async ({
 
 test("every figure is the same whatever the order and history of imports", async ({ app }) => {
   const straight = JSON.parse(await app.page.evaluate(figuresScript(false)));
-  expect(straight.evaluations).toHaveLength(16);
+  expect(straight.evaluations).toHaveLength(20);
   expect(JSON.parse(await app.page.evaluate(figuresScript(true)))).toEqual(straight);
 });
 

@@ -197,7 +197,7 @@ test("the cluster table follows k, the base image and removals", async ({ app })
   await app.button("From the collection").click();
   await app.button("photo-0.jpg").click();
   await expect.poll(async () => (await app.table("Records"))[0].slice(1, 3)).toEqual(["∞", "∞"]);
-  await expect(page.getByText("1 record like the base image")).toBeVisible();
+  await expect(page.getByText("1 record of the base image or a copy of it")).toBeVisible();
   await page.evaluate(async () => {
     const collection = await lookalike.open("My pictures");
     await collection.remove((await collection.browse()).slice(0, 5));

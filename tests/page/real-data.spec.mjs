@@ -8,9 +8,9 @@ import { png, resaved } from "../support/pictures.mjs";
 test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
 
 const SETS = {
-  wang: { count: 1000, vocabulary: 75, best: 95.5 },
-  "coil-100": { count: 2880, vocabulary: 98.5, best: 99.5 },
-  ukbench: { count: 400, vocabulary: 95, best: 99.3 },
+  wang: { count: 1000, vocabulary: 75, quick: 95.5, best: 98 },
+  "coil-100": { count: 2880, vocabulary: 98.5, quick: 99.5, best: 99.5 },
+  ukbench: { count: 400, vocabulary: 95, quick: 99.3, best: 99.5 },
 };
 
 /** Of an independent NumPy statement of the method, for 10, 20, 30 and 40 objects. */

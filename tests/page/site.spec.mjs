@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { SINGLE_FILE } from "../support/browser.mjs";
 import { expect, test } from "../support/fixture.mjs";
+import { jpeg } from "../support/pictures.mjs";
 
 test("the site works under a sub-path, offline after one visit, and offers the single file", async ({ app, site }) => {
   let page = await app.restart(site.url, { offline: false });
@@ -16,11 +17,27 @@ test("the site works under a sub-path, offline after one visit, and offers the s
   page = await app.restart(site.url);
   await app.button("Try the sample").click();
   await expect(app.results()).toHaveCount(20);
+  const search = async () => (await (await lookalike.open("Sample")).searchInDetail(0)).method;
+  expect(await page.evaluate(search)).toBe("best");
   expect(app.requests.filter((url) => !url.startsWith(site.url) && url !== SINGLE_FILE)).toEqual([]);
 });
 
-test("the single file is under 8 MB, allows no other origin, and carries the licences", async ({ app }) => {
-  expect(readFileSync(new URL(SINGLE_FILE)).length).toBeLessThan(8e6);
+test("the site answers before it has the deep network, and goes on once it can fetch that", async ({ app, site }) => {
+  const page = await app.restart("about:blank", { offline: false, serviceWorkers: "block" });
+  await page.route("**/deep-*.bin", (route) => route.fulfill({ status: 404 }));
+  await page.goto(site.url);
+  await app.add("c", app.folder("photos", { "a.jpg": jpeg(1), "b.jpg": jpeg(2) }));
+  expect(await page.evaluate(() => collection.indexed().catch(({ message }) => message))).toMatch(/Go online once/);
+  const method = (provisional) => collection.searchInDetail(0, { provisional }).then((result) => result.method);
+  expect(await page.evaluate(method, true)).toBe("quick");
+  await page.unrouteAll();
+  await page.evaluate(() => collection.indexed());
+  expect(await page.evaluate(method, true)).toBe("best");
+  expect(app.errors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
+});
+
+test("the single file is under 32 MB, allows no other origin, and carries the licences", async ({ app }) => {
+  expect(readFileSync(new URL(SINGLE_FILE)).length).toBeLessThan(32e6);
   const policy = await app.page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
   expect(policy).toMatch(/^default-src 'none'/);
   expect(policy).not.toMatch(/http|\*|'self'/);

@@ -46,13 +46,14 @@ async function everyFigure(extra, isWinding) {
     kmeans: await collection.kmeansLesson({ seed: 3 }),
     lbg: await collection.lbgLesson(others[0], { lloyd: true }),
     proof: (await collection.prove(others[2], others[0])).proof,
+    reasons: (await collection.why(others[0], images[9].id)).terms,
     why: (await collection.explain(images[0].id, others[0])).distances,
   });
   // Ids follow the order of import, and timings the machine.
   const comparable = (key, value) => {
-    if (key === "id") return places.get(value);
+    if (key === "id" || key === "of") return places.get(value);
     if (key === "ids" || key === "discard") return value.map((id) => places.get(id));
-    return key === "milliseconds" ? undefined : value;
+    return key === "milliseconds" || key === "speedUp" ? undefined : value;
   };
   return JSON.stringify(figures, comparable);
 }

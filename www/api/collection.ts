@@ -4,6 +4,7 @@ import { namedError } from "../workers/protocol.ts";
 import { type Caller, checkId, checkIds, checkPicture, type JobOptions, takeOptions } from "./calls.ts";
 import type { Connection } from "./connection.ts";
 import { duplicates } from "./duplicates.ts";
+import { explaining } from "./explaining.ts";
 import { labels } from "./labels.ts";
 import { searching } from "./searching.ts";
 import { studies } from "./studies.ts";
@@ -38,6 +39,7 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
 
   const collection: Collection = {
     ...searching(untyped),
+    ...explaining(untyped),
     ...labels(untyped),
     ...studies(untyped),
     ...duplicates(untyped),
@@ -57,7 +59,9 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
       if (stopped) throw Object.assign(namedError(stopped.name, stopped.message), { result });
       return result;
     },
-    indexed: () => call("indexed", {}),
+    indexed: async (options = {}) => call("indexed", {}, takeOptions(options, ["deep"]).deep !== false),
+    pause: () => call("pause", {}, true),
+    resume: () => call("pause", {}, false),
     images: async (ids) => JSON.parse(await call("images", {}, ids && checkIds(ids))) as ImageInfo[],
     browse: async (filter = {}) => call("browse", {}, takeOptions(filter, ["category", "name"])),
     thumbnail: async (id) => call("thumbnail", {}, checkId(id)),

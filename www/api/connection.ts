@@ -4,38 +4,12 @@ import type { Engine } from "../engine/engine.ts";
 import type { PickedFile } from "../engine/services.ts";
 import EntryWorker from "../workers/entry.ts?worker&inline";
 import type { Host, News, Start } from "../workers/protocol.ts";
-import { asset } from "./assets.ts";
+import { asset, breathe } from "./assets.ts";
 import type { JobOptions } from "./calls.ts";
+import { compileCore } from "./core.ts";
 
-/** The smallest module that uses a SIMD instruction: one function that returns `i8x16.splat(0)`. */
-const SIMD_PROBE = [
-  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
-];
-const UPDATE = "Use Chrome or Edge 116, Firefox 124, Safari 17.4, or anything newer.";
 /** Posting a file makes the page wait for the disk. */
 const FILES_PER_MESSAGE = 25;
-
-async function compileCore(): Promise<WebAssembly.Module> {
-  if (typeof WebAssembly !== "object") {
-    throw new Error(
-      "WebAssembly is switched off in this browser, as some security modes do. Lookalike cannot run without it.",
-    );
-  }
-  if (!WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
-    throw new Error(`This browser has no WebAssembly SIMD, which Lookalike needs. ${UPDATE}`);
-  }
-  if (!("any" in AbortSignal)) throw new Error(`This browser is too old for Lookalike. ${UPDATE}`);
-  return WebAssembly.compile(await asset("core"));
-}
-
-/** Lets the page paint and answer input between two slices of work. */
-export function breathe(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(undefined);
-  }).finally(() => port1.close());
-}
 
 export class Connection {
   /** Rejects, with the cause, if the engine cannot start. */

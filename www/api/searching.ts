@@ -8,7 +8,7 @@ export type { CategoryResult, Hit, Match, SearchResult, SearchVerdict } from "..
 /** Left, top, width and height, in fractions of the picture's sides. */
 export type Region = [number, number, number, number];
 /** A stored picture, one from outside, or a part of either. */
-export type Example = core.Id | Blob | { picture: core.Id | Blob; region: Region };
+export type Example = core.Id | Blob | { picture: core.Id | Blob; region?: Region };
 
 export interface SearchOptions extends JobOptions {
   /** Default `best`. */
@@ -23,7 +23,7 @@ export interface SearchOptions extends JobOptions {
   recall?: boolean;
   /** For `psnr` and `codebook`: compare in full with every record. The results are the same. */
   exhaustive?: boolean;
-  /** For `best` and `vocabulary`: `false` ranks by plain cosine. */
+  /** For `best`, `quick` and `vocabulary`: `false` ranks by plain cosine. */
   rerank?: boolean;
   /** For `best`: put first what local features confirm. Default true for an outside picture or a region. */
   confirm?: boolean;
@@ -66,16 +66,17 @@ export function toExample(example: Example): core.QueryExample<Blob> {
   return picture instanceof Blob ? { file: picture, region } : { id: checkId(picture), region };
 }
 
+export function requestOf(query: Example | Example[], options: SearchOptions) {
+  const { unlike = [], ...rest } = takeOptions(options, OPTIONS);
+  return [options, [query].flat().map(toExample), unlike.map(toExample), rest] as const;
+}
+
 export function searching(call: Caller<typeof searchOperations>): Searching {
-  function request(query: Example | Example[], options: SearchOptions) {
-    const { unlike = [], ...rest } = takeOptions(options, OPTIONS);
-    return [options, [query].flat().map(toExample), unlike.map(toExample), rest] as const;
-  }
   const searchInDetail: Searching["searchInDetail"] = async (query, options = {}) =>
-    call("search", ...request(query, options));
+    call("search", ...requestOf(query, options));
   return {
     searchInDetail,
     search: async (query, options) => (await searchInDetail(query, options)).hits,
-    searchCategories: async (query, options = {}) => call("searchCategories", ...request(query, options)),
+    searchCategories: async (query, options = {}) => call("searchCategories", ...requestOf(query, options)),
   };
 }

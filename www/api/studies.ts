@@ -8,10 +8,9 @@ import type {
 } from "../engine/studies.ts";
 import type * as core from "../generated/lookalike.js";
 import { type Caller, checkPicture, type JobOptions, takeOptions } from "./calls.ts";
-import { type Example, toExample } from "./searching.ts";
 
 export type { ClusterExperiment, CodebookExperiment, Evaluation, Setup } from "../engine/studies.ts";
-export type { ClusterRun, Comparison, KMeansLesson, LbgLesson, MatchLesson, Protocol } from "../generated/lookalike.js";
+export type { ClusterRun, KMeansLesson, LbgLesson, Protocol } from "../generated/lookalike.js";
 
 export interface EvaluationOptions extends EvaluationChoices, JobOptions {}
 
@@ -22,9 +21,6 @@ export interface Studies {
     picture: core.Id | Blob,
     options?: JobOptions & { size?: number; lloyd?: boolean },
   ): Promise<core.LbgLesson>;
-  explain(query: core.Id | Blob, hit: core.Id | Blob, options?: JobOptions): Promise<core.Comparison>;
-  /** Whether `hit` shows what `query` does: the keypoints, words, votes and RANSAC trials of the two. */
-  prove(query: Example, hit: core.Id | Blob, options?: JobOptions): Promise<core.MatchLesson>;
   evaluate(options?: EvaluationOptions): Promise<Evaluation[]>;
   /** The first paper's Tables II to IV. */
   clusterExperiment(options?: JobOptions & { seed?: number }): Promise<ClusterExperiment>;
@@ -45,15 +41,6 @@ export function studies(call: Caller<typeof studyOperations>): Studies {
     async lbgLesson(picture, options = {}) {
       const { size, lloyd = false } = takeOptions(options, ["size", "lloyd"]);
       return call("lbgLesson", options, checkPicture(picture), size, lloyd);
-    },
-    async explain(query, hit, options = {}) {
-      takeOptions(options, []);
-      return call("explain", options, checkPicture(query), checkPicture(hit));
-    },
-    async prove(query, hit, options = {}) {
-      takeOptions(options, []);
-      const { id, file, region } = toExample(query);
-      return call("prove", options, file ?? (id as core.Id), region, checkPicture(hit));
     },
     evaluate: async (options = {}) => call("evaluate", options, takeOptions(options, CHOICES)),
     clusterExperiment: async (options = {}) =>

@@ -3,6 +3,7 @@ import type * as core from "../generated/lookalike.js";
 import type { Status } from "../workers/protocol.ts";
 import type { JobOptions } from "./calls.ts";
 import type { Duplicates } from "./duplicates.ts";
+import type { Explaining } from "./explaining.ts";
 import type { Labels } from "./labels.ts";
 import type { Searching } from "./searching.ts";
 import type { Studies } from "./studies.ts";
@@ -26,6 +27,7 @@ export type {
   Variant,
 } from "../generated/lookalike.js";
 export type * from "./duplicates.ts";
+export type * from "./explaining.ts";
 export type * from "./labels.ts";
 export type * from "./searching.ts";
 export type * from "./studies.ts";
@@ -59,7 +61,7 @@ export interface MapLayout {
   positions: Float32Array;
 }
 
-export interface Collection extends Searching, Labels, Studies, Duplicates {
+export interface Collection extends Searching, Explaining, Labels, Studies, Duplicates {
   /** The latest state. */
   readonly status: Status;
   /** Calls `listener` after every change, in this tab or another. Gives the function that ends that. */
@@ -70,8 +72,11 @@ export interface Collection extends Searching, Labels, Studies, Duplicates {
    * what was stored stays, and the error has the `AddResult` so far as its `result`.
    */
   add(files: Iterable<Addition>, options?: AddOptions): Promise<core.AddResult>;
-  /** Resolves when no background work is left. */
-  indexed(): Promise<void>;
+  /** Resolves when no background work is left or, if `deep` is false, only the deep pass. */
+  indexed(options?: { deep?: boolean }): Promise<void>;
+  /** Pauses the deep pass in this tab, until `resume` or a reload. */
+  pause(): Promise<void>;
+  resume(): Promise<void>;
   /** All pictures by path, or those of `ids` that exist. */
   images(ids?: Iterable<core.Id>): Promise<core.ImageInfo[]>;
   /** The ids of the pictures that pass `filter`, by path. */
@@ -91,7 +96,7 @@ export interface Collection extends Searching, Labels, Studies, Duplicates {
   fingerprint(): Promise<string>;
 
   clusters(options?: JobOptions): Promise<core.ClusterReport>;
-  /** K-means groups on the descriptors of `best`, largest first, each starting with its most typical picture. */
+  /** K-means groups on the descriptors of `best`, or of `quick` during the deep pass. Largest first, each starting with its most typical picture. */
   groups(options?: JobOptions & { k?: number }): Promise<core.Id[][]>;
   map(options?: JobOptions): Promise<MapLayout>;
 

@@ -3,13 +3,12 @@ import { expose } from "comlink";
 import type { Library } from "../generated/lookalike.js";
 import type { News } from "../workers/protocol.ts";
 import { Background } from "./background.ts";
+import { noteCall } from "./deep-workers.ts";
 import { newJob } from "./job.ts";
 import { openCatalogue } from "./platform.ts";
 import { noteIdle } from "./rehearsal.ts";
 import { collectionOperations, type PickedFile, services } from "./services.ts";
 import { bulk, express } from "./workers.ts";
-
-const REPORT_EVERY_MILLISECONDS = 50;
 
 export interface Engine {
   /** Calls a service or, given a library's number, an operation on that. */
@@ -42,11 +41,10 @@ export function serveEngine(port: MessagePort): void {
       const controller = new AbortController();
       running.set(number, controller);
       noteIdle(undefined);
+      noteCall();
       const background = library === undefined ? undefined : backgrounds.get(library);
       const signal = background ? AbortSignal.any([controller.signal, background.signal]) : controller.signal;
-      const job = newJob(signal, REPORT_EVERY_MILLISECONDS, (progress) =>
-        tell({ news: "progress", job: number, progress }),
-      );
+      const job = newJob("foreground", signal, (progress) => tell({ news: "progress", job: number, progress }));
       const args = staged.has(number) ? [staged.get(number), ...given.slice(1)] : given;
       try {
         signal.throwIfAborted();

@@ -4,8 +4,12 @@ import type { Arrival, Data, Describing, Job, Preparation, Progress } from "../g
 import type { Sendable } from "../tasks/reading.ts";
 import { portable } from "../workers/data.ts";
 import { type Bytes, messageOf } from "../workers/protocol.ts";
-import { withOwnWorker } from "./pool.ts";
+import { runDeep } from "./deep-workers.ts";
+import { type Worker, withOwnWorker } from "./pool.ts";
 import { allowance, bulk, PATIENCE_SECONDS, runAlone, runOnPicture } from "./workers.ts";
+
+/** Milliseconds between two reports of progress. */
+const REPORT_PAUSES = { foreground: 50, background: 200 };
 
 /** Tries one file on a worker of its own. It learns its need for memory in steps: from its size, then its header. */
 async function prepareAlone(
@@ -26,11 +30,15 @@ async function sendable({ kinds, base }: Describing<Data>): Promise<Describing<S
   return { kinds, base: base && (await portable(base)) };
 }
 
-/** Progress goes to `onProgress` at most once in `pause` milliseconds, and at the end of each stage. */
-export function newJob(signal: AbortSignal, pause: number, onProgress: (progress: Progress) => void): Job {
+/** Progress goes to `onProgress` a few times a second, and at the end of each stage. */
+export function newJob(
+  kind: keyof typeof REPORT_PAUSES,
+  signal: AbortSignal,
+  onProgress: (progress: Progress) => void,
+): Job {
   let last = Number.NEGATIVE_INFINITY;
   const report = (progress: Progress) => {
-    if (progress.done < progress.total && performance.now() - last < pause) return;
+    if (progress.done < progress.total && performance.now() - last < REPORT_PAUSES[kind]) return;
     last = performance.now();
     onProgress(progress);
   };
@@ -39,13 +47,14 @@ export function newJob(signal: AbortSignal, pause: number, onProgress: (progress
     lanes: bulk.capacity,
     report,
 
-    async run(task, inputs, runsAlone) {
+    async run(task, inputs, placement) {
       const files = await Promise.all(inputs.map(portable));
-      if (runsAlone) return withOwnWorker(signal, (worker) => worker.run(task, files, proxy(report)));
-      return bulk.run(async (worker) => {
+      if (placement === "alone") return withOwnWorker(signal, (worker) => worker.run(task, files, proxy(report)));
+      const run = async (worker: Worker) => {
         signal.throwIfAborted();
         return worker.run(task, files, undefined);
-      }, PATIENCE_SECONDS);
+      };
+      return placement === "deep" ? runDeep(kind === "background", run) : bulk.run(run, PATIENCE_SECONDS);
     },
 
     async prepare(given, wanted) {

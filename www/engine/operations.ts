@@ -22,10 +22,11 @@ async function joinedBlob(pieces: Data[], type: string): Promise<Blob> {
 }
 
 export const operations = {
-  async indexed({ library, background }: Context): Promise<void> {
+  async indexed({ library, background }: Context, deep: boolean): Promise<void> {
     await library.refresh();
-    await background.idle();
+    await background.idle(deep);
   },
+  pause: ({ background }: Context, isPaused: boolean) => background.pause(isPaused),
   async images({ library }: Context, ids: Uint32Array | undefined): Promise<string> {
     if (!ids) await library.refresh();
     return library.images(ids);

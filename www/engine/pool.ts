@@ -27,7 +27,11 @@ class Member {
   }
 }
 
+/** The tasks that the workers of all pools hold. */
+let tasksInAllPools = 0;
+
 export class Pool {
+  private tasks = 0;
   private readonly members = new Set<Member>();
   private readonly waiting: (() => void)[] = [];
   private closed: { reason: unknown } | undefined;
@@ -41,6 +45,16 @@ export class Pool {
   /** How many tasks keep it busy. */
   get capacity(): number {
     return this.size * this.depth;
+  }
+
+  /** Whether a worker of another pool has a task. */
+  areOthersBusy(): boolean {
+    return tasksInAllPools > this.tasks;
+  }
+
+  private count(tasks: number): void {
+    this.tasks += tasks;
+    tasksInAllPools += tasks;
   }
 
   /** Starts every worker now, so that the first task does not wait for one. */
@@ -74,6 +88,7 @@ export class Pool {
       member.end(namedError("Crashed", message));
     };
     let fail: (reason: unknown) => void;
+    this.count(1);
     const timer =
       seconds && setTimeout(replace, seconds * 1000, "The decoder gave no answer: the file may be damaged.");
     return new Promise<T>((resolve, reject) => {
@@ -85,6 +100,7 @@ export class Pool {
       });
     }).finally(() => {
       clearTimeout(timer);
+      this.count(-1);
       member.held.delete(fail);
       this.waiting.shift()?.();
     });

@@ -20,7 +20,7 @@ let hasBegun = false;
 async function rehearse(catalogue: Catalogue): Promise<void> {
   hasBegun = true;
   using library = await catalogue.scratch();
-  const job = newJob(ending.signal, 0, () => {});
+  const job = newJob("foreground", ending.signal, () => {});
   const blobs = await Promise.all(SIZES.map(([width, height]) => bulk.run((worker) => worker.scene(width, height))));
   const files = Array.from({ length: COPIES }, (_, copy) =>
     blobs.map((data, place) => ({ source: { data }, path: `${copy}-${place}`, modified: 0, unfiled: true })),

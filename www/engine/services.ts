@@ -4,6 +4,7 @@ import * as core from "../generated/lookalike.js";
 import type { Status } from "../workers/protocol.ts";
 import type { Background, Context } from "./background.ts";
 import { duplicateOperations } from "./duplicates.ts";
+import { explainingOperations } from "./explaining.ts";
 import { csvOf, labelOperations } from "./labels.ts";
 import { operations } from "./operations.ts";
 import { endRehearsal } from "./rehearsal.ts";
@@ -67,6 +68,7 @@ export function collectionOperations(catalogue: core.Catalogue) {
   return {
     ...operations,
     ...searchOperations,
+    ...explainingOperations,
     ...labelOperations,
     ...studyOperations,
     ...duplicateOperations,

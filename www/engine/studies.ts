@@ -264,13 +264,4 @@ export const studyOperations = {
       worker.lbgLesson(file, size ?? codebookSize, lloyd, allowance),
     );
   },
-  async prove({ library, job }: Context, query: core.Id | Blob, region: core.Region | undefined, hit: core.Id | Blob) {
-    const [a, b] = await Promise.all([fileOf(library, query), fileOf(library, hit)]);
-    return runOnPicture(job.signal, (worker, allowance) => worker.prove(a, region, b, allowance));
-  },
-  async explain({ library, job }: Context, query: core.Id | Blob, hit: core.Id | Blob) {
-    const [a, b] = await Promise.all([fileOf(library, query), fileOf(library, hit)]);
-    const { codebookSize } = library.state().settings;
-    return runOnPicture(job.signal, (worker, allowance) => worker.compare(a, b, codebookSize, allowance));
-  },
 };

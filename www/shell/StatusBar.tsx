@@ -1,10 +1,11 @@
 // What is going on: notices, an import, and background work.
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import type { Progress } from "../api/types.ts";
 import { count, duration, plural } from "../parts/format.ts";
 import { IconButton } from "../parts/Icon.tsx";
 import { type Activity, activity } from "./activity.ts";
 import { dismiss, type Notice, shownNotices } from "./notices.ts";
-import { attempt, status } from "./state.ts";
+import { attempt, collection, status } from "./state.ts";
 
 const NOTICES_AT_ONCE = 3;
 
@@ -72,17 +73,45 @@ function Notices() {
   );
 }
 
-function Indexing() {
-  const { indexing, failure } = status.value ?? {};
-  if (failure) return <div class="status-line failed">Indexing stopped: {failure}</div>;
-  if (!indexing || activity.value) return null;
+/** The seconds left of `progress`, at its pace since this first saw its stage. */
+function useSecondsLeft({ stage, done, total }: Progress): number | undefined {
+  const start = useMemo(() => ({ time: performance.now(), done }), [stage, total]);
+  const seconds = (performance.now() - start.time) / 1000;
+  return seconds > 2 && done > start.done ? ((total - done) * seconds) / (done - start.done) : undefined;
+}
+
+function Indexing({ progress, isDeep }: { progress: Progress; isDeep: boolean }) {
+  const left = useSecondsLeft(progress);
   return (
     <div class="status-line quiet">
-      <span>Preparing the best match: {indexing.stage.toLowerCase()}</span>
-      <progress aria-label="Background indexing" max={indexing.total} value={indexing.done} />
-      <span class="numbers">
-        {count(indexing.done)} of {count(indexing.total)}
+      <span>
+        Preparing the {isDeep ? "best" : "quick"} match: {progress.stage.toLowerCase()}
       </span>
+      <progress aria-label="Background indexing" max={progress.total} value={progress.done} />
+      <span class="numbers">
+        {count(progress.done)} of {count(progress.total)}
+        {left ? ` · ${duration(left)} left` : ""}
+      </span>
+      {isDeep && (
+        <button type="button" class="small" onClick={() => attempt(() => collection.value?.pause())}>
+          Pause
+        </button>
+      )}
+    </div>
+  );
+}
+
+function BackgroundWork() {
+  const { indexing, failure, paused, quicklyIndexed = false } = status.value ?? {};
+  if (failure) return <div class="status-line failed">Indexing stopped: {failure}</div>;
+  if (activity.value) return null;
+  if (!paused || !quicklyIndexed) return indexing ? <Indexing progress={indexing} isDeep={quicklyIndexed} /> : null;
+  return (
+    <div class="status-line quiet">
+      <span>Preparing the best match is paused. The quick match answers for it.</span>
+      <button type="button" class="small" onClick={() => attempt(() => collection.value?.resume())}>
+        Resume
+      </button>
     </div>
   );
 }
@@ -92,7 +121,7 @@ export function StatusBar() {
     <footer class="status-bar">
       <Notices />
       {activity.value && <Running {...activity.value} />}
-      <Indexing />
+      <BackgroundWork />
     </footer>
   );
 }

@@ -1,6 +1,7 @@
 // Bringing pictures in: where they go, whether they may be kept, whether they fit, and how it is going.
+
+import { breathe } from "../api/assets.ts";
 import { pathOf } from "../api/collection.ts";
-import { breathe } from "../api/connection.ts";
 import { lookalike } from "../api/lookalike.ts";
 import type { Addition, AddOptions, AddResult, Collection, JobOptions } from "../api/types.ts";
 import { Table } from "../exhibits/Table.tsx";

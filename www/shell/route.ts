@@ -1,6 +1,6 @@
 // Which view is on show. Each step is an entry in the browser's history, so Back works.
 import { computed, signal } from "@preact/signals";
-import type { Collection, Example, Id, Region } from "../api/types.ts";
+import type { Collection, Example, Id, Method, Region } from "../api/types.ts";
 import { closeDialogs } from "../parts/dialogs.tsx";
 import { collection } from "./state.ts";
 
@@ -30,6 +30,8 @@ export interface Route {
   pair?: [Id | Blob, Id | Blob];
   /** The part of the pair's first picture that was searched with. */
   region?: Region;
+  /** How the search that is explained ranked. */
+  ranking?: { method: Method; confirm?: boolean };
 }
 
 // Routes stay in memory: the history is written to disk, and a query may be a private picture.

@@ -17,24 +17,6 @@ export const studyTasks = {
     return pixels.lbgLesson(size, lloyd);
   },
 
-  async compare(query: Sendable, hit: Sendable, size: number, allowance: number): Promise<core.Comparison> {
-    using a = await workingPixels(query, allowance);
-    using b = await workingPixels(hit, allowance);
-    return a.compare(b, size);
-  },
-
-  async prove(
-    query: Sendable,
-    region: core.Region | undefined,
-    hit: Sendable,
-    allowance: number,
-  ): Promise<core.MatchLesson> {
-    using whole = await workingPixels(query, allowance);
-    using part = region && whole.cropped(...region);
-    using other = await workingPixels(hit, allowance);
-    return (part ?? whole).prove(other);
-  },
-
   beginTrial(source: core.TrialSource): void {
     trial?.free();
     trial = undefined;

@@ -4,6 +4,7 @@ import { bytesOf } from "../workers/data.ts";
 import type { Bytes } from "../workers/protocol.ts";
 import { copyTasks } from "./copies.ts";
 import { describeQuery, prepareAll, run } from "./describing.ts";
+import { explainingTasks } from "./explaining.ts";
 import { type Sendable, withFile, workingPixels } from "./reading.ts";
 import { studyTasks } from "./studies.ts";
 
@@ -13,6 +14,7 @@ const SCREEN_PIXELS = 4096;
 
 export const tasks = {
   ...copyTasks,
+  ...explainingTasks,
   ...studyTasks,
   run,
   prepareAll,
@@ -38,7 +40,7 @@ export const tasks = {
   /** A JPEG that any browser shows upright and in the right colours. */
   async viewable(blob: Sendable | undefined, allowance: number, longest = SCREEN_PIXELS): Promise<Blob> {
     using pixels = blob
-      ? await withFile(blob, allowance, (file) => file.decodeWithin(longest))
+      ? await withFile(blob, allowance, (file) => file.decodeToShow(longest))
       : core.Pixels.defaultBase();
     return new Blob([pixels.jpeg(92)], { type: "image/jpeg" });
   },

@@ -25,6 +25,10 @@ export interface Start {
 export interface Status extends State {
   /** Whether no background work is left. */
   indexed: boolean;
+  /** Whether at most the deep pass is left, which only `best` needs. */
+  quicklyIndexed: boolean;
+  /** Whether the deep pass is paused before its end. */
+  paused: boolean;
   indexing?: Progress;
   /** Why some background work failed. It is tried again. */
   failure?: string;

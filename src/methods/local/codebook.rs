@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
 use super::gradients::{Histogram, VALUES};
-use crate::matrix::{Panel, Rows, set_length};
+use crate::matrix::{Matrix, Panel, set_length};
 
 /// Values in a [`Vector`], and bits in a signature.
 pub const DIMENSIONS: usize = 40;
@@ -53,7 +53,7 @@ impl Projection {
         let centred: Vec<Histogram> =
             histograms.map(|values| std::array::from_fn(|at| values[at] - self.mean[at])).collect();
         let mut values =
-            Rows::new(centred.as_flattened(), VALUES).times(&Rows::new(self.axes.as_flattened(), VALUES).panels());
+            Matrix::new(centred.as_flattened(), VALUES).times(&Matrix::new(self.axes.as_flattened(), VALUES).panels());
         values.chunks_exact_mut(DIMENSIONS).for_each(|vector| set_length(vector, 1.0));
         values.as_chunks().0.to_vec()
     }
@@ -68,7 +68,7 @@ pub struct Codebook {
 /// Written by `cargo run --example learn_visual_words`.
 pub static CODEBOOK: LazyLock<Box<Codebook>> = LazyLock::new(|| {
     let learnt: Learnt = bytemuck::pod_read_unaligned(include_bytes!("codebook.bin"));
-    let panels = learnt.codevectors.each_ref().map(|half| Rows::new(half.as_flattened(), HALF).panels());
+    let panels = learnt.codevectors.each_ref().map(|half| Matrix::new(half.as_flattened(), HALF).panels());
     let half_squares = learnt.codevectors.map(|half| half.map(|values| crate::matrix::dot(&values, &values) / 2.0));
     Box::new(Codebook { learnt, panels, half_squares })
 });
@@ -94,7 +94,7 @@ impl Codebook {
     pub fn codes<const COUNT: usize>(&self, vectors: &[Vector]) -> Vec<[Code; COUNT]> {
         let [first, second] = [0, 1].map(|half| {
             let values: Vec<[f32; HALF]> = vectors.iter().map(|vector| vector.as_chunks().0[half]).collect();
-            let dots = Rows::new(values.as_flattened(), HALF).times(&self.panels[half]);
+            let dots = Matrix::new(values.as_flattened(), HALF).times(&self.panels[half]);
             let nearest = |dots: &[f32]| {
                 lowest::<COUNT>(self.half_squares[half].iter().zip(dots).map(|(square, dot)| square - dot).zip(0..))
             };

@@ -7,7 +7,7 @@ use super::features::{Features, Query};
 use super::homography::Homography;
 use super::pairs::{Pair, pairs};
 use super::ransac::{Arrow, Geometry, Trial};
-use crate::matrix::Rows;
+use crate::matrix::Matrix;
 
 /// A match needs this many points at distinct places. Unrelated photos reach about five.
 pub const LEAST_POINTS: usize = 8;
@@ -31,12 +31,12 @@ const FEATURES_A_CELL: f32 = 4.0;
 pub struct Side<'a> {
     pub features: &'a Features,
     pub arrows: Vec<Arrow>,
-    rows: Rows,
+    rows: Matrix,
 }
 
 impl<'a> Side<'a> {
     pub fn new(features: &'a Features) -> Self {
-        let rows = Rows::new(features.vectors.as_flattened(), DIMENSIONS);
+        let rows = Matrix::new(features.vectors.as_flattened(), DIMENSIONS);
         Self { features, arrows: Arrow::all(&features.keypoints), rows }
     }
 

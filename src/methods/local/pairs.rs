@@ -4,7 +4,7 @@ use wide::f32x8;
 
 use super::codebook::DIMENSIONS;
 use super::features::Features;
-use crate::matrix::Rows;
+use crate::matrix::Matrix;
 
 /// A feature is paired if its nearest in the query is at most this share as far away as the second nearest.
 const MOST_DOUBT: f32 = 0.92;
@@ -19,9 +19,9 @@ pub struct Pair {
 }
 
 /// One-to-one pairs, surest first. `query` holds the query's vectors.
-pub fn pairs(query: &Rows, stored: &Features) -> Vec<Pair> {
+pub fn pairs(query: &Matrix, stored: &Features) -> Vec<Pair> {
     let mut pairs = Vec::new();
-    for panel in Rows::new(stored.vectors.as_flattened(), DIMENSIONS).panels() {
+    for panel in Matrix::new(stored.vectors.as_flattened(), DIMENSIONS).panels() {
         let (mut best, mut second, mut nearest) = (f32x8::splat(-1.0), f32x8::splat(-1.0), f32x8::ZERO);
         panel.multiply(query, |row, cosines| {
             nearest = cosines.simd_gt(best).select(f32x8::splat(row as f32), nearest);

@@ -3,7 +3,7 @@
 use wide::f32x8;
 
 use super::layers::{Depthwise, Pointwise};
-use crate::matrix::{LANES, Rows};
+use crate::matrix::{LANES, Matrix};
 
 /// One block's layers.
 pub struct Block {
@@ -18,7 +18,7 @@ pub struct Block {
 #[derive(Default)]
 pub struct Workspace {
     /// The input of the next 1x1 convolution.
-    pub pixels: Rows,
+    pub pixels: Matrix,
     /// Pixels across and down.
     pub side: usize,
     /// The last block's output.

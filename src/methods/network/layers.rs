@@ -3,8 +3,8 @@
 use bytemuck::cast;
 use wide::{f32x4, f32x8};
 
-use super::weights::Filters;
-use crate::matrix::{LANES, Panel, Rows};
+use crate::matrix::{LANES, Matrix, Panel};
+use crate::methods::tensors::Filters;
 
 /// Outputs of a depthwise convolution computed at once. Every side in the network is a multiple of it.
 const RUN: usize = 7;
@@ -40,7 +40,7 @@ pub struct Pointwise {
 
 impl Pointwise {
     pub fn new(Filters { weights, biases }: Filters, activation: Activation) -> Self {
-        let panels = Rows::new(&weights, weights.len() / biases.len()).panels();
+        let panels = Matrix::new(&weights, weights.len() / biases.len()).panels();
         Self { panels, biases: biases.as_chunks().0.to_vec(), activation }
     }
 
@@ -51,7 +51,7 @@ impl Pointwise {
 
     /// Gives `take` each pixel's number and its outputs in one group of channels.
     #[inline(always)]
-    pub fn apply_group(&self, pixels: &Rows, group: usize, mut take: impl FnMut(usize, f32x8)) {
+    pub fn apply_group(&self, pixels: &Matrix, group: usize, mut take: impl FnMut(usize, f32x8)) {
         let (bias, activation) = (f32x8::from(self.biases[group]), self.activation);
         self.panels[group].multiply(
             pixels,
@@ -61,7 +61,7 @@ impl Pointwise {
     }
 
     /// Adds the outputs to `map`, which holds all channels of one pixel after another.
-    pub fn add_to(&self, pixels: &Rows, map: &mut [f32x8]) {
+    pub fn add_to(&self, pixels: &Matrix, map: &mut [f32x8]) {
         let groups = self.groups();
         for group in 0..groups {
             self.apply_group(pixels, group, |pixel, outputs| map[pixel * groups + group] += outputs);
@@ -71,7 +71,7 @@ impl Pointwise {
     /// The outputs for a single pixel.
     pub fn of_vector(&self, vector: &[f32x8]) -> Vec<f32x8> {
         let mut outputs = vec![f32x8::ZERO; self.groups()];
-        self.add_to(&Rows::new(bytemuck::cast_slice(vector), vector.len() * LANES), &mut outputs);
+        self.add_to(&Matrix::new(bytemuck::cast_slice(vector), vector.len() * LANES), &mut outputs);
         outputs
     }
 }

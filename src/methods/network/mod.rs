@@ -6,15 +6,14 @@
 mod block;
 mod layers;
 mod stem;
-mod weights;
 
 use wide::f32x8;
 
 use self::block::{Block, Workspace};
 use self::layers::Activation::{self, HardSigmoid, HardSwish, Linear, Relu};
 use self::layers::{Depthwise, Pointwise};
-pub use self::weights::NetworkError;
-use self::weights::Weights;
+use super::NetworkError;
+use super::tensors::Tensors;
 use crate::picture::Picture;
 use crate::signed_bytes;
 
@@ -55,7 +54,7 @@ pub struct Network {
 impl Network {
     /// Reads the weights from a safetensors file, with tensors in f32 or f16.
     pub fn load(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let weights = Weights::parse(bytes)?;
+        let weights = Tensors::parse(bytes)?;
         let mut blocks = Vec::new();
         let mut inputs = None;
         for shape @ (.., outputs, _) in BLOCKS {
@@ -68,12 +67,27 @@ impl Network {
         Ok(Self { blocks, last, head, work: Workspace::default() })
     }
 
-    /// The values that the classifier would see, for the picture stretched to 224x224.
+    /// Runs all blocks on the picture stretched to 224x224, which leaves their output in the workspace.
+    fn run_blocks(&mut self, picture: &Picture) {
+        stem::cut_windows(picture, &mut self.work.pixels);
+        self.work.side = stem::SIDE;
+        self.blocks.iter().for_each(|block| block.apply(&mut self.work));
+    }
+
+    /// What it sees in each cell of a 7x7 grid, before the cells are pooled.
+    pub fn cells(&mut self, picture: &Picture) -> Vec<Vec<f32>> {
+        self.run_blocks(picture);
+        let mut cells = vec![Vec::new(); self.work.pixels.len()];
+        for group in 0..self.last.groups() {
+            self.last.apply_group(&self.work.pixels, group, |cell, outputs| cells[cell].extend(outputs.to_array()));
+        }
+        cells
+    }
+
+    /// The values that the classifier would see.
     pub fn embed(&mut self, picture: &Picture) -> Vec<f32> {
-        let work = &mut self.work;
-        stem::cut_windows(picture, &mut work.pixels);
-        work.side = stem::SIDE;
-        self.blocks.iter().for_each(|block| block.apply(work));
+        self.run_blocks(picture);
+        let work = &self.work;
         let pool = |group| {
             let mut total = f32x8::ZERO;
             self.last.apply_group(&work.pixels, group, |_, outputs| total += outputs);
@@ -90,7 +104,7 @@ impl Network {
 }
 
 /// The first block, which has no `inputs`, has no expansion of its own: the stem takes that place.
-fn load_block(weights: &Weights, shape: Shape, inputs: Option<usize>) -> Result<Block, NetworkError> {
+fn load_block(weights: &Tensors, shape: Shape, inputs: Option<usize>) -> Result<Block, NetworkError> {
     let (block, size, stride, expanded, squeezed, outputs, activation) = shape;
     let name = |layer: &str| format!("blocks.{block}.{layer}");
     let normalised = |layer, norm, outputs, size| weights.normalised(&name(layer), &name(norm), outputs, size);

@@ -1,7 +1,7 @@
 //! The first convolution, 3x3 at stride 2, put as a 1x1 convolution of the picture's windows.
 
-use super::weights::Filters;
-use crate::matrix::Rows;
+use crate::matrix::Matrix;
+use crate::methods::tensors::Filters;
 use crate::picture::Picture;
 
 /// Pixels across and down that the network takes.
@@ -30,7 +30,7 @@ pub fn arrange(Filters { weights, biases }: Filters) -> Filters {
 }
 
 /// Fills `rows` with the windows of the picture, stretched to the network's size, less the mean colour.
-pub fn cut_windows(picture: &Picture, rows: &mut Rows) {
+pub fn cut_windows(picture: &Picture, rows: &mut Matrix) {
     const WIDTH: usize = 3 * (INPUT_SIDE + 1);
     let picture = picture.stretched(INPUT_SIDE as u32, INPUT_SIDE as u32);
     let means: [i16; 3 * INPUT_SIDE] = std::array::from_fn(|sample| (MEANS[sample % 3] * 255.0 * STEPS + 0.5) as i16);

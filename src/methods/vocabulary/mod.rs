@@ -52,8 +52,26 @@ pub fn describe(picture: &Picture) -> Vec<u8> {
     let grey =
         |&[red, green, blue]: &[u8; 3]| ((u16::from(red) + 2 * u16::from(green) + u16::from(blue) + 2) / 4) as u8;
     let miniature = small.stretched(8, 8).pixels().iter().map(grey).collect();
-    let (windows, (colour, texture)) = (Windows::of(&small), &*TREES);
-    let damped =
-        |counts: [u32; WORDS]| signed_bytes::quantise(&counts.map(|count| libm::powf(count as f32, COUNT_POWER)));
-    [miniature, damped(colour.count(&windows.colour)), damped(texture.count(&windows.texture))].concat()
+    let [colour, texture] = words(&small).map(|words| signed_bytes::quantise(&damped_counts(&words)));
+    [miniature, colour, texture].concat()
+}
+
+/// The word of each colour window, and of each texture window.
+fn words(small: &Picture) -> [Vec<usize>; 2] {
+    let (windows, (colour, texture)) = (Windows::of(small), &*TREES);
+    [colour.words(&windows.colour), texture.words(&windows.texture)]
+}
+
+/// Each colour window and each texture window, as its middle in fractions of the picture's sides and its word.
+pub fn placed_words(picture: &Picture) -> [(Vec<[f32; 2]>, Vec<usize>); 2] {
+    let small = resized(picture);
+    let ([colour, texture], [colour_middles, texture_middles]) = (words(&small), Windows::middles(&small));
+    [(colour_middles, colour), (texture_middles, texture)]
+}
+
+/// How often each word occurs among `words`, damped.
+pub fn damped_counts(words: &[usize]) -> [f32; WORDS] {
+    let mut counts = [0_u32; WORDS];
+    words.iter().for_each(|word| counts[*word] += 1);
+    counts.map(|count| libm::powf(count as f32, COUNT_POWER))
 }

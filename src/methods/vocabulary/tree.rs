@@ -39,14 +39,13 @@ impl<const VALUES: usize> Tree<VALUES> {
         codevectors
     }
 
-    /// How many of the windows each word stands for.
-    pub fn count(&self, windows: &[[f32; VALUES]]) -> [u32; WORDS] {
+    /// The word that stands for each window.
+    pub fn words(&self, windows: &[[f32; VALUES]]) -> Vec<usize> {
         // One level at a time, so that the processor can overlap the searches of neighbouring windows.
-        let branches: Vec<usize> = windows.iter().map(|window| self.branches.nearest(window).index).collect();
-        let mut counts = [0; WORDS];
-        for (window, branch) in windows.iter().zip(branches) {
-            counts[branch * FAN + self.words[branch].nearest(window).index] += 1;
+        let mut words: Vec<usize> = windows.iter().map(|window| self.branches.nearest(window).index).collect();
+        for (window, branch) in windows.iter().zip(&mut words) {
+            *branch = *branch * FAN + self.words[*branch].nearest(window).index;
         }
-        counts
+        words
     }
 }

@@ -55,6 +55,18 @@ impl Windows {
         cut_texture(&half, width / 2, &mut texture);
         Self { colour, texture }
     }
+
+    /// The middle of each colour window and of each texture window, in fractions of the picture's sides.
+    pub fn middles(small: &Picture) -> [Vec<[f32; 2]>; 2] {
+        let grid = |side: u32, shrinking: u32| {
+            let along = |length: u32| {
+                let starts = (0..=length / shrinking - side).step_by(2);
+                starts.map(move |start| ((start + side / 2) * shrinking) as f32 / length as f32)
+            };
+            along(small.height()).flat_map(|y| along(small.width()).map(move |x| [x, y])).collect::<Vec<_>>()
+        };
+        [grid(2, 1), [grid(4, 1), grid(4, 2)].concat()]
+    }
 }
 
 fn cut_texture(lightness: &[f32], width: usize, windows: &mut Vec<[f32; TEXTURE_VALUES]>) {

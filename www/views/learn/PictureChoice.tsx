@@ -41,7 +41,7 @@ export function PairChoice({ collection, pair: [query, hit] }: PairProps) {
         collection={collection}
         name="query"
         picture={query}
-        onChange={(next) => refine({ pair: [next, hit], region: undefined })}
+        onChange={(next) => refine({ pair: [next, hit], region: undefined, like: undefined, unlike: undefined })}
       />
       <PictureChoice
         collection={collection}

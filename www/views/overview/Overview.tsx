@@ -5,14 +5,15 @@ import { NumberField, optionsOf, Tabs } from "../../parts/fields.tsx";
 import { plural } from "../../parts/format.ts";
 import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
-import { calmRevision, useTask, Working } from "../../parts/task.tsx";
+import { calmRevision, Working } from "../../parts/task.tsx";
 import { attempt } from "../../shell/state.ts";
 import { giveLabel } from "../categories/labelling.ts";
 import { PictureMap } from "./PictureMap.tsx";
+import { useProvisional } from "./provisional.tsx";
 
 function Groups({ collection }: { collection: Collection }) {
   const [k, setK] = useState(12);
-  const task = useTask((job) => collection.groups({ ...job, k }), [k, calmRevision.value]);
+  const { task, banner } = useProvisional((job) => collection.groups({ ...job, k }), [k, calmRevision.value]);
   const save = async (ids: Id[]) => {
     const label = await askText(
       `Save ${plural(ids.length, "picture")} as a category`,
@@ -30,6 +31,7 @@ function Groups({ collection }: { collection: Collection }) {
         </span>
       </div>
       <Working task={task} label="Grouping" />
+      {banner}
       <ul class="cards">
         {task.value?.map((ids, place) => (
           <li key={ids[0]}>
@@ -53,11 +55,12 @@ function Groups({ collection }: { collection: Collection }) {
 }
 
 function MapView({ collection }: { collection: Collection }) {
-  const task = useTask((job) => collection.map(job), [calmRevision.value]);
+  const { task, banner } = useProvisional((job) => collection.map(job), [calmRevision.value]);
   return (
     <>
       <p class="hint">Alike pictures lie together. Drag to move, zoom in for more, and click one to search with it.</p>
       <Working task={task} label="Laying out the map" />
+      {banner}
       {task.value && <PictureMap collection={collection} layout={task.value} />}
     </>
   );

@@ -59,14 +59,23 @@ function Summary({ result }: { result: SearchResult }) {
 function PictureResults({ collection, like, unlike }: ResultsProps) {
   const list = useRef<HTMLOListElement>(null);
   const isInUse = () => list.current?.matches(":hover, :has(:focus-visible)") ?? false;
-  const { task, result, images, confirms, showMatchesFirst } = useAnswer(collection, like, unlike, isInUse);
+  const { task, result, images, confirms, isConfirmed, showMatchesFirst } = useAnswer(
+    collection,
+    like,
+    unlike,
+    isInUse,
+  );
   const { category } = route.value;
+  // The quick match stands in for the best one with its confirming, so that is what is asked for again.
+  const method = !result || result.method === "quick" ? choices.value.method : result.method;
+  const ranking = { method, confirm: isConfirmed };
   const card = ({ id, path, label, score: value, match }: Hit, place: number, hits: Hit[]) => {
     const name = fileName(path);
     const others = like.filter((example) => example !== id);
     const isLiked = others.length < like.length;
     const { picture, region } = partsOf(like[0] as Example);
-    const explain = () => go({ view: "learn", lesson: "why", pair: [picture, id], region });
+    const explain = () =>
+      go({ view: "learn", lesson: "why", pair: [picture, id], region, like, unlike, category, ranking });
     const [image, scoreText] = [images.get(id), score(value, methodInfo(result?.method ?? "best").unit)];
     const relation = match && id !== like[0] ? relationOf(match) : undefined;
     const ids = () => hits.map((hit) => hit.id);

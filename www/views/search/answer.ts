@@ -13,15 +13,15 @@ interface Answer {
   images: Map<Id, ImageInfo>;
 }
 
-/** Changes when background work ends, which refreshes a provisional answer. */
-const isIndexed = computed(() => status.value?.indexed);
+/** Changes when a pass of the background work ends, which refreshes a provisional answer. */
+const passesEnded = computed(() => Number(status.value?.quicklyIndexed) + Number(status.value?.indexed));
 
 /** The options that the user chose, and what a change of which calls for a new search. */
 export function currentSearch(like: Example[], unlike: Example[]) {
   const { target, confirm, ...chosen } = choices.value;
   return {
     options: { ...chosen, unlike, category: route.value.category, recall: true, provisional: true },
-    inputs: [route.value, like.length, unlike.length, choices.value, calmRevision.value, isIndexed.value],
+    inputs: [route.value, like.length, unlike.length, choices.value, calmRevision.value, passesEnded.value],
   };
 }
 
@@ -64,6 +64,8 @@ export function useAnswer(collection: Collection, like: Example[], unlike: Examp
     result: isHeld ? inPlace(painted, confirmed.result) : (confirmed ?? first.value)?.result,
     images: (confirmed ?? first.value)?.images ?? new Map<Id, ImageInfo>(),
     confirms,
+    /** Whether the scores on show are those of a confirming search. */
+    isConfirmed: confirms && !isHeld && (!comesLater || confirmed !== undefined),
     showMatchesFirst: isHeld && confirmed.result.verdict?.found ? () => setReleased(confirmed) : undefined,
   };
 }

@@ -1,4 +1,4 @@
-//! Reading the weights file, with batch normalisation folded into the convolutions.
+//! Reading a network's file of weights.
 
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
@@ -11,7 +11,7 @@ pub enum NetworkError {
     /// The bytes are not a whole safetensors file, or a tensor is missing.
     #[error("the network's weights are damaged: {0}")]
     Damaged(SafeTensorError),
-    /// The named tensor has another size or type than MobileNetV3-small needs.
+    /// The named tensor has another size or type than the network needs.
     #[error("the weights belong to another network: {0} does not fit")]
     OtherNetwork(String),
 }
@@ -24,10 +24,10 @@ pub struct Filters {
     pub biases: Vec<f32>,
 }
 
-/// The tensors, under the names that `timm` gives them.
-pub struct Weights<'a>(SafeTensors<'a>);
+/// The tensors, under the names that their publishers gave them.
+pub struct Tensors<'a>(SafeTensors<'a>);
 
-impl<'a> Weights<'a> {
+impl<'a> Tensors<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, NetworkError> {
         SafeTensors::deserialize(bytes).map(Self).map_err(NetworkError::Damaged)
     }
@@ -54,7 +54,16 @@ impl<'a> Weights<'a> {
         Ok(Filters { weights, biases })
     }
 
-    fn tensor(&self, layer: &str, part: &str, length: usize) -> Result<Vec<f32>, NetworkError> {
+    /// A tensor of `length` bytes.
+    pub fn bytes(&self, layer: &str, part: &str, length: usize) -> Result<&'a [u8], NetworkError> {
+        let name = format!("{layer}.{part}");
+        let tensor = self.0.tensor(&name).map_err(NetworkError::Damaged)?;
+        let fits = tensor.dtype() == Dtype::U8 && tensor.data().len() == length;
+        if fits { Ok(tensor.data()) } else { Err(NetworkError::OtherNetwork(name)) }
+    }
+
+    /// A tensor of `length` floats.
+    pub fn tensor(&self, layer: &str, part: &str, length: usize) -> Result<Vec<f32>, NetworkError> {
         let name = format!("{layer}.{part}");
         let tensor = self.0.tensor(&name).map_err(NetworkError::Damaged)?;
         let values = match tensor.dtype() {

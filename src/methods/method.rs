@@ -10,9 +10,11 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
-    /// The vocabulary joined with a small neural network.
+    /// The vocabulary joined with a small and a deep neural network.
     #[default]
     Best,
+    /// The vocabulary joined with the small network alone.
+    Quick,
     /// Colour and texture words.
     Vocabulary,
     /// The second paper's LBG codebooks.
@@ -52,7 +54,7 @@ pub struct MethodInfo {
 
 impl Method {
     /// Every method, in the order of the menus.
-    pub const ALL: [Self; 5] = [Self::Best, Self::Vocabulary, Self::Codebook, Self::Psnr, Self::Histogram];
+    pub const ALL: [Self; 6] = [Self::Best, Self::Quick, Self::Vocabulary, Self::Codebook, Self::Psnr, Self::Histogram];
 
     /// Its entry in the menus.
     pub fn info(self) -> MethodInfo {
@@ -62,7 +64,13 @@ impl Method {
                 "Best match",
                 "similarity",
                 vec![Rerank, Confirm],
-                "A small neural network and the vocabulary together, re-ranked on the neighbour graph. Local features confirm the very thing.",
+                "A deep network (DINOv2), a small one and the vocabulary together, re-ranked on the neighbour graph. Local features confirm the very thing.",
+            ),
+            Self::Quick => (
+                "Quick match",
+                "similarity",
+                vec![Rerank],
+                "A small neural network and the vocabulary together, re-ranked on the neighbour graph. It is ready long before the best match.",
             ),
             Self::Vocabulary => (
                 "Vocabulary",
@@ -92,7 +100,8 @@ impl Method {
     /// The descriptors that make up one of its rows, in order.
     pub fn kinds(self, size: CodebookSize) -> Vec<Kind> {
         match self {
-            Self::Best => vec![Kind::Vocabulary, Kind::Network],
+            Self::Best => vec![Kind::Vocabulary, Kind::Network, Kind::Deep],
+            Self::Quick => vec![Kind::Vocabulary, Kind::Network],
             Self::Vocabulary => vec![Kind::Vocabulary],
             Self::Codebook => vec![Kind::Codebook(size)],
             Self::Psnr => vec![Kind::Reduction],
@@ -100,10 +109,16 @@ impl Method {
         }
     }
 
+    /// Whether it needs the deep pass.
+    pub fn is_deep(self) -> bool {
+        self.kinds(CodebookSize::default()).iter().any(Kind::is_deep)
+    }
+
     /// How its graph is built, if it has one.
     pub fn recipe(self) -> Option<Recipe> {
         match self {
             Self::Best => Some(Recipe::Best),
+            Self::Quick => Some(Recipe::Quick),
             Self::Vocabulary => Some(Recipe::Vocabulary),
             Self::Codebook | Self::Psnr | Self::Histogram => None,
         }

@@ -1,11 +1,17 @@
-//! The one matrix product, behind the network, the principal components and the neighbour search.
+//! The one matrix product, behind the networks, the principal components and the neighbour search.
 //!
 //! It multiplies 16-bit integers, of which SIMD takes twice as many at once as floats, and whose sums are the same in
 //! any order. Each vector is first scaled to a length just under 2^15. By the Cauchy-Schwarz inequality no dot product
 //! can then overflow, and a value keeps about ten bits even in a vector of a thousand.
+//! The deep network's weights take half that room, in [`bytes`].
+
+pub mod bytes;
+mod tiles;
 
 use bytemuck::{cast, cast_slice};
-use wide::{f32x4, f32x8, i16x8, i32x4, i32x8};
+use wide::{f32x4, f32x8, i16x8, i32x8};
+
+use self::tiles::{Kernel, Wide};
 
 /// Columns in a [`Panel`], and the multiple to which vectors are padded with zeros.
 pub const LANES: usize = 8;
@@ -13,12 +19,9 @@ pub const LANES: usize = 8;
 /// The length of a rounded vector, with room left for the rounding.
 const LENGTH: f32 = 32_000.0;
 
-/// Rows multiplied at once: their sums fill half of the sixteen vector registers.
-const TILE: usize = 4;
-
 /// Vectors of one length, rounded to 16 bits: the left side of a product.
 #[derive(Clone, Default)]
-pub struct Rows {
+pub struct Matrix {
     values: Vec<i16x8>,
     /// What a unit is worth in each row.
     scales: Vec<f32>,
@@ -26,7 +29,7 @@ pub struct Rows {
     stride: usize,
 }
 
-impl Rows {
+impl Matrix {
     /// Rounds `vectors`, which have `dimensions` values each.
     pub fn new(vectors: &[f32], dimensions: usize) -> Self {
         let mut rows = Self::default();
@@ -122,32 +125,13 @@ pub struct Panel {
 impl Panel {
     /// Gives `take` the number of each row, in order, and its dot products with these columns.
     #[inline(always)]
-    pub fn multiply(&self, rows: &Rows, mut take: impl FnMut(usize, f32x8)) {
-        let tiled = rows.len() / TILE * TILE;
-        for first in (0..tiled).step_by(TILE) {
-            self.tile::<TILE>(rows, first, &mut take);
-        }
-        for row in tiled..rows.len() {
-            self.tile::<1>(rows, row, &mut take);
-        }
-    }
-
-    #[inline(always)]
-    fn tile<const ROWS: usize>(&self, rows: &Rows, first: usize, take: &mut impl FnMut(usize, f32x8)) {
-        let depth = self.pairs.len();
-        let lines: [&[i32]; ROWS] = std::array::from_fn(|row| &rows.pairs(first + row)[..depth]);
-        let mut sums = [[i32x4::ZERO; 2]; ROWS];
-        for step in 0..depth {
-            let columns: [i16x8; 2] = cast(self.pairs[step]);
-            for (sum, line) in sums.iter_mut().zip(lines) {
-                let pair: i16x8 = cast(i32x4::splat(line[step]));
-                *sum = [sum[0] + pair.dot(columns[0]), sum[1] + pair.dot(columns[1])];
-            }
-        }
-        let scales = &rows.scales[first..][..ROWS];
-        for row in 0..ROWS {
-            take(first + row, f32x8::from_i32x8(cast(sums[row])) * (self.scales * scales[row]));
-        }
+    pub fn multiply(&self, rows: &Matrix, mut take: impl FnMut(usize, f32x8)) {
+        Wide.multiply(
+            cast_slice(&rows.values),
+            &self.pairs,
+            #[inline(always)]
+            |row, sums| take(row, f32x8::from_i32x8(sums) * (self.scales * rows.scales[row])),
+        );
     }
 }
 
@@ -160,7 +144,7 @@ pub fn round(values: f32x8) -> i16x8 {
 
 /// The sum of the lanes, in an order that is the same on every platform.
 #[inline(always)]
-fn total(lanes: f32x8) -> f32 {
+pub fn total(lanes: f32x8) -> f32 {
     let [low, high]: [f32x4; 2] = cast(lanes);
     let [p, q, r, s] = (low + high).to_array();
     (p + q) + (r + s)
@@ -197,7 +181,7 @@ mod tests {
         for (count, columns, dimensions) in [(1, 1, 1), (4, 8, 8), (7, 9, 30), (13, 3, 1536)] {
             let mut draw = |count| (0..count * dimensions).map(|_| random.random_range(-9.0..9.0)).collect::<Vec<_>>();
             let (left, right) = (draw(count), draw(columns));
-            let product = Rows::new(&left, dimensions).times(&Rows::new(&right, dimensions).panels());
+            let product = Matrix::new(&left, dimensions).times(&Matrix::new(&right, dimensions).panels());
             for (a, line) in left.chunks(dimensions).zip(product.chunks(columns.next_multiple_of(LANES))) {
                 for (b, value) in right.chunks(dimensions).zip(line) {
                     assert!((value - dot(a, b)).abs() < 1e-4 * (dot(a, a) * dot(b, b)).sqrt());
@@ -208,7 +192,7 @@ mod tests {
 
     #[test]
     fn the_largest_sum_does_not_overflow_and_zero_stays_zero() {
-        let rows = Rows::new(&[[3.0; 1024], [0.0; 1024]].concat(), 1024);
+        let rows = Matrix::new(&[[3.0; 1024], [0.0; 1024]].concat(), 1024);
         let product = rows.times(&rows.panels());
         assert!((product[0] - 9216.0).abs() < 1.0);
         assert_eq!(product[1..], [0.0; 15]);
