@@ -1,13 +1,14 @@
 //! Bindings for categories and labels.
 
+use super::job::Job;
 use super::library::Library;
 use super::{Outcome, from_js, to_js};
 use crate::collection::labelling::LabelChange;
 use crate::collection::{Collection, Id, Labelling};
 use crate::exchange::label_sheet::{self, LabelSheet, SheetOptions};
-use crate::library::LibraryError;
+use crate::library::{LibraryError, SuggestOptions, Suggestion};
 use serde::Serialize;
-use tsify::Tsify;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 /// A category as the scripting API lists it.
@@ -57,6 +58,23 @@ impl Library {
     pub async fn label(&self, ids: Vec<Id>, label: Option<String>) -> Outcome<JsValue> {
         let plan = |collection: &Collection| collection.label_changes(&ids, label.as_deref());
         to_js(&self.relabel(|collection| plan(collection).map_err(LibraryError::refused), |changes| changes).await?)
+    }
+
+    /// A category for each picture that has none and fits one.
+    #[wasm_bindgen(js_name = suggestLabels, unchecked_return_type = "Suggestion[]")]
+    pub async fn suggest_labels(&self, job: Job, options: Ts<SuggestOptions>) -> Outcome<JsValue> {
+        to_js(&self.0.suggest_labels(&job, from_js(options)?).await?)
+    }
+
+    /// Makes suggestions the user's own labels.
+    #[wasm_bindgen(js_name = acceptLabels, unchecked_return_type = "LabelChange[]")]
+    pub async fn accept_labels(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Suggestion[]")] suggestions: JsValue,
+    ) -> Outcome<JsValue> {
+        let suggestions: Vec<Suggestion> = from_js(suggestions)?;
+        let plan = |collection: &Collection| collection.accepting(&suggestions).map_err(LibraryError::refused);
+        to_js(&self.relabel(plan, |changes| changes).await?)
     }
 
     /// Undoes changes of labels.

@@ -26,7 +26,7 @@ pub fn affinity(place: usize, cosine: f32) -> f32 {
 
 /// Each picture's profile, a unit vector, from each picture's nearest others.
 pub fn profiles(nearest: &[Vec<(u32, f32)>], progress: &mut dyn FnMut(f32)) -> Vec<[Link; PROFILE_LENGTH]> {
-    let graph = normalised_graph(nearest);
+    let graph = normalised_graph(nearest, PERSISTENCE);
     let mut flow = Flow { kept: vec![0.0; graph.len()], waiting: vec![0.0; graph.len()] };
     let profile = |source: usize| {
         if source.is_multiple_of(1024) {
@@ -42,8 +42,8 @@ pub fn profiles(nearest: &[Vec<(u32, f32)>], progress: &mut dyn FnMut(f32)) -> V
     (0..graph.len()).map(profile).collect()
 }
 
-/// Each picture's links in aS, where S = D^-1/2 W D^-1/2 and W favours the links that both ends chose.
-fn normalised_graph(nearest: &[Vec<(u32, f32)>]) -> Vec<Vec<(u32, f32)>> {
+/// Each picture's links in aS, where a is the `persistence`, S = D^-1/2 W D^-1/2 and W favours the links that both ends chose.
+pub fn normalised_graph(nearest: &[Vec<(u32, f32)>], persistence: f32) -> Vec<Vec<(u32, f32)>> {
     let mut graph = vec![Vec::new(); nearest.len()];
     for (from, list) in (0..).zip(nearest) {
         for (place, &(to, cosine)) in list.iter().enumerate().filter(|(_, (_, cosine))| *cosine > 1e-3) {
@@ -59,7 +59,7 @@ fn normalised_graph(nearest: &[Vec<(u32, f32)>]) -> Vec<Vec<(u32, f32)>> {
     }
     let roots: Vec<f32> = graph.iter().map(|links| links.iter().map(|link| link.1).sum::<f32>().sqrt()).collect();
     for (links, root) in graph.iter_mut().zip(&roots) {
-        links.iter_mut().for_each(|(to, weight)| *weight *= PERSISTENCE / (root * roots[*to as usize]));
+        links.iter_mut().for_each(|(to, weight)| *weight *= persistence / (root * roots[*to as usize]));
         keep_best(links, MOST_LINKS);
     }
     graph

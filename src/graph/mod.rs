@@ -30,12 +30,14 @@ pub mod neighbours;
 pub mod overview;
 mod search;
 mod space;
+mod spreading;
 mod storage;
 
 pub use explanation::Terms;
 pub use index::Index;
 pub use search::{COPY_SCORE, Example};
 pub use space::{Part, Recipe};
+pub use spreading::Guess;
 
 /// Changes whenever the same rows give another index, or an index other bytes.
 pub const VERSION: u32 = 3;

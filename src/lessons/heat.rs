@@ -13,15 +13,17 @@ use tsify::Tsify;
 const WORD_GRID: usize = 16;
 /// The longer side of a painted picture.
 const PAINTED_SIDE: u32 = 384;
-/// How bright the coldest place stays.
-const COLD_BRIGHTNESS: f32 = 0.18;
+/// From cold to hot. Each is lighter than the last, so the order shows without colour too.
+const RAMP: [[f32; 3]; 4] = [[0.0, 0.0, 30.0], [90.0, 10.0, 110.0], [235.0, 80.0, 30.0], [255.0, 250.0, 120.0]];
+/// The ramp's share in a painted pixel. The rest is the picture's own grey.
+const RAMP_SHARE: f32 = 0.58;
 
 /// One picture's heat.
 #[derive(Debug, Serialize, Tsify)]
 pub struct HeatMap {
     /// The cells of a square grid that is stretched over the picture, in reading order. The hottest is 1.
     pub cells: Vec<f32>,
-    /// A JPEG of the picture, darkened where it is cold.
+    /// A JPEG of the picture, dark blue where it is cold and yellow where it is hot.
     #[serde(with = "serde_bytes")]
     #[tsify(type = "Uint8Array<ArrayBuffer>")]
     pub picture: Vec<u8>,
@@ -102,10 +104,11 @@ fn painted(picture: &Picture, heat: &[f32]) -> HeatMap {
     let mask = Picture::from_fn(side, side, |x, y| [(255.0 * cells[(y * side + x) as usize]) as u8; 3])
         .stretched(shown.width(), shown.height());
     let lit = |x, y| {
-        let heat = f32::from(mask.pixel(x, y)[0]) / 255.0;
-        let (brightness, glow) = (COLD_BRIGHTNESS + (1.0 - COLD_BRIGHTNESS) * heat, 0.35 * heat * heat);
-        let [red, green, blue] = shown.pixel(x, y).map(|level| f32::from(level) * brightness * (1.0 - glow));
-        [red + 255.0 * glow, green + 190.0 * glow, blue].map(|level| level as u8)
+        let place = f32::from(mask.pixel(x, y)[0]) / 256.0 * (RAMP.len() - 1) as f32;
+        let ([colder, hotter], between) = ([RAMP[place as usize], RAMP[place as usize + 1]], place.fract());
+        let grey = shown.pixel(x, y).iter().map(|level| f32::from(*level)).sum::<f32>() / 3.0;
+        let colour = |channel: usize| colder[channel] + (hotter[channel] - colder[channel]) * between;
+        [0, 1, 2].map(|channel| (RAMP_SHARE * colour(channel) + (1.0 - RAMP_SHARE) * grey) as u8)
     };
     HeatMap { picture: Picture::from_fn(shown.width(), shown.height(), lit).to_jpeg(88), cells }
 }

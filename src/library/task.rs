@@ -3,6 +3,7 @@
 use super::confirming::KINDS;
 use super::descriptors::rows_from;
 use super::scenes::check_pairs;
+use super::suggesting::spread;
 use super::{Content, LibraryError, Progress, Ready, Result};
 use crate::collection::{ClusterCount, Id, MethodIndex, content_hash};
 use crate::exchange::archive::ArchiveEntry;
@@ -37,6 +38,8 @@ pub enum Task {
     Groups { k: ClusterCount },
     /// From a graph. Gives the ids of its pictures, and then the x and y of each.
     Map,
+    /// From a graph. Gives the id, category and confidence of each picture that fits one of `categories`.
+    Spread { categories: Vec<Vec<Id>> },
     /// From the stored local features of `ids`. Gives a byte for each pair, which says whether it shows one scene.
     SameScenes { ids: Vec<Id>, pairs: Vec<[Id; 2]> },
     /// From some pictures' codebooks. Gives their global codebook.
@@ -66,7 +69,7 @@ impl Task {
         match self {
             Self::Describe { kinds, .. } if kinds.iter().any(Kind::is_deep) => Placement::Deep,
             Self::Describe { .. } | Self::SameScenes { .. } | Self::GlobalCodebook { .. } => Placement::Standing,
-            Self::Groups { .. } | Self::Map => Placement::Alone,
+            Self::Groups { .. } | Self::Map | Self::Spread { .. } => Placement::Alone,
             Self::BuildGraph { ids, .. } => alone_if(ids.len() >= LARGE_COLLECTION),
             Self::ReadFacts { size }
             | Self::Unpack(ArchiveEntry { size, .. })
@@ -173,6 +176,7 @@ impl Runner {
                 let places = graph::overview::map(graph_of(&index)?);
                 [bytemuck::cast_slice(index.ids()), bytemuck::cast_slice(&places)].concat()
             }
+            Task::Spread { categories } => spread(&input(), &categories, report)?,
             Task::SameScenes { ids, pairs } => check_pairs(&pairs, &rows_from(ids, &KINDS, inputs)?),
             Task::GlobalCodebook { size, variant } => {
                 let values: Vec<f32> = bytemuck::pod_collect_to_vec(&input());

@@ -1,7 +1,7 @@
 // Labels from sheets: shown first, applied on request, and undone.
 import { join } from "node:path";
 import { expect, test } from "../support/fixture.mjs";
-import { png } from "../support/pictures.mjs";
+import { png, samplePng } from "../support/pictures.mjs";
 
 async function withPets(app) {
   await app.add("c", app.folder("pets", { "cat/a1.png": png(1), "cat/7.png": png(2), "dog/b1.png": png(3) }));
@@ -62,4 +62,35 @@ test("an export pins nothing, a rule's preview is its result, and labels go back
   await expect(categories(app)).toHaveText(["mine", "pets"]);
   await app.button("Back to the rule").click();
   await expect(categories(app)).toHaveText(["pets"]);
+});
+
+test("suggestions are stored only when accepted, as corrected, and can be undone", async ({ app }) => {
+  const { page } = app;
+  // Eight views of each of three objects, in one flat folder. The third is never labelled.
+  const views = [0, 24, 48].flatMap((first, object) =>
+    Array.from({ length: 8 }, (_, view) => [`${"abc"[object]}${view}.png`, samplePng(first + view)]),
+  );
+  await app.add("c", app.folder("flat", Object.fromEntries(views)));
+  const labels = () => page.evaluate(async () => (await collection.images()).map(({ label }) => label));
+  await page.evaluate(async () => {
+    const ids = await collection.browse();
+    await collection.label([ids[0], ids[1]], "<b>a</b>");
+    await collection.label([ids[8], ids[9]], "b");
+    await collection.indexed();
+  });
+  const before = await labels();
+  await app.go("Categories");
+  await app.button("Suggest categories").click();
+  const cards = page.getByRole("list", { name: "Suggestions" }).getByRole("listitem");
+  await expect(cards).toHaveCount(12);
+  const sureness = (await cards.locator(".caption").allTextContents()).map(Number.parseFloat);
+  expect(sureness).toEqual(sureness.toSorted((a, b) => a - b));
+  await app.button("No category for a7.png").click();
+  await page.getByLabel("Category of b7.png").selectOption({ label: "<b>a</b>" });
+  expect(await labels()).toEqual(before);
+  await app.button("Accept all 11 suggestions").click();
+  const [a, b, none] = ["<b>a</b>", "b", before[23]];
+  await expect.poll(labels).toEqual([...Array(7).fill(a), none, ...Array(7).fill(b), a, ...Array(8).fill(none)]);
+  await app.button("Undo").click();
+  await expect.poll(labels).toEqual(before);
 });

@@ -25,6 +25,40 @@ const PUBLISHED_RELEVANCE = { euclidean: [42.5, 57.5, 70], cityblock: [38, 46.15
 const useNamesAsLabels = (page) =>
   page.evaluate(async () => collection.configure({ labelling: await collection.suggestLabelling() }));
 
+/** With three labelled pictures in all ten of Wang's categories, and then in five, over five draws of each. */
+async function checkSuggestions(page) {
+  const draws = await page.evaluate(async () => {
+    const collection = await lookalike.open("wang");
+    const images = await collection.images();
+    const [truth, categories] = [
+      new Map(images.map(({ id, label }) => [id, label])),
+      Map.groupBy(images, ({ label }) => label),
+    ];
+    const draws = [];
+    for (let draw = 0; draw < 10; draw++) {
+      const known = [...categories.keys()].filter((_, place) => draw < 5 || (place + draw) % 2 === 0);
+      await collection.label(truth.keys(), "");
+      for (const label of known)
+        await collection.label(
+          [0, 31, 62].map((place) => categories.get(label)[place + 3 * draw].id),
+          label,
+        );
+      const suggestions = await collection.suggestLabels();
+      const right = suggestions.filter(({ id, label }) => truth.get(id) === label).length;
+      draws.push({ right: (100 * right) / suggestions.length, found: (100 * right) / (97 * known.length) });
+    }
+    return draws;
+  });
+  console.log(
+    "Suggestions, right and found:",
+    draws.map(({ right, found }) => `${right.toFixed(1)} ${found.toFixed(1)}`).join(", "),
+  );
+  for (const { right, found } of draws) {
+    expect(right).toBeGreaterThanOrEqual(97);
+    expect(found).toBeGreaterThanOrEqual(90);
+  }
+}
+
 for (const [name, { count, ...least }] of Object.entries(SETS)) {
   test(`${name} imports whole, survives a restart, and reaches its mAP`, async ({ app }) => {
     expect(await app.add(name, join(DATA, name))).toMatchObject({ added: count, skipped: [] });
@@ -45,6 +79,7 @@ for (const [name, { count, ...least }] of Object.entries(SETS)) {
       expect(run.queries).toBe(count);
       expect(run.map).toBeGreaterThanOrEqual(map);
     }
+    if (name === "wang") await checkSuggestions(page);
     const groups = await page.evaluate(async (name) => (await lookalike.open(name)).duplicates(), name);
     if (name === "ukbench") expect(groups.filter(({ kind }) => kind !== "similar")).toEqual([]);
     expect(app.requests.filter((url) => !url.endsWith("lookalike.html"))).toEqual([]);

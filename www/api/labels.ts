@@ -1,7 +1,7 @@
 // Categories and labels, as scripts see them.
 import type { labelOperations } from "../engine/labels.ts";
 import type * as core from "../generated/lookalike.js";
-import { type Caller, checkIds, takeOptions } from "./calls.ts";
+import { type Caller, checkIds, type JobOptions, takeOptions } from "./calls.ts";
 
 export type {
   CategoryInfo,
@@ -9,6 +9,7 @@ export type {
   Labelling,
   LabelSheet,
   SheetOptions,
+  Suggestion,
   UnmatchedRow,
 } from "../generated/lookalike.js";
 
@@ -21,7 +22,11 @@ export interface Labels {
   label(ids: Iterable<core.Id>, label?: string): Promise<core.LabelChange[]>;
   /** The pictures whose own label overrides the rule. */
   ownLabels(): Promise<core.Id[]>;
-  /** Undoes the changes that `label` or `importLabels` gave, except on pictures that were labelled again since. */
+  /** A category for each picture that has none and fits one, the least certain first. It stores nothing. */
+  suggestLabels(options?: JobOptions & core.SuggestOptions): Promise<core.Suggestion[]>;
+  /** Makes suggestions the user's own labels, except on pictures that the user has labelled since. */
+  acceptLabels(suggestions: Iterable<core.Suggestion>): Promise<core.LabelChange[]>;
+  /** Undoes the changes that `label`, `acceptLabels` or `importLabels` gave, except on pictures that were labelled again since. */
   undoLabels(changes: core.LabelChange[]): Promise<core.LabelChange[]>;
   /** CSV that changes nothing when it is imported again. */
   exportLabels(): Promise<Blob>;
@@ -41,6 +46,9 @@ export function labels(call: Caller<typeof labelOperations>): Labels {
     label: async (ids, label) => call("label", {}, checkIds(ids), label),
     exportLabels: () => call("exportLabels", {}),
     ownLabels: () => call("ownLabels", {}),
+    suggestLabels: async (options = {}) =>
+      call("suggestLabels", options, takeOptions(options, ["ownLabelsOnly", "provisional"])),
+    acceptLabels: async (suggestions) => call("acceptLabels", {}, [...suggestions]),
     undoLabels: (changes) => call("undoLabels", {}, changes),
     previewLabels: (csv, options) => read(csv, options),
     importLabels: (csv, options) => read(csv, options, true),

@@ -5,6 +5,8 @@ import {
   type LabelChange,
   type Labelling,
   type SheetOptions,
+  type Suggestion,
+  type SuggestOptions,
   writeCsv,
 } from "../generated/lookalike.js";
 import { bytesOf } from "../workers/data.ts";
@@ -19,6 +21,8 @@ export const labelOperations = {
   suggestLabelling: ({ library }: Context) => library.suggestLabelling(),
   ownLabels: ({ library }: Context) => [...library.ownLabels()],
   label: ({ library }: Context, ids: Uint32Array, label: string | undefined) => library.label(ids, label),
+  suggestLabels: ({ library, job }: Context, options: SuggestOptions) => library.suggestLabels(job, options),
+  acceptLabels: ({ library }: Context, suggestions: Suggestion[]) => library.acceptLabels(suggestions),
   undoLabels: ({ library }: Context, made: LabelChange[]) => library.undoLabels(made),
   async exportLabels({ library }: Context) {
     await library.refresh();

@@ -10,6 +10,7 @@ import { go } from "../../shell/route.ts";
 import { attempt } from "../../shell/state.ts";
 import { giveLabel } from "./labelling.ts";
 import { importSheet } from "./SheetImport.tsx";
+import { Suggestions } from "./Suggestions.tsx";
 
 const CARDS_PER_PAGE = 120;
 const SOURCES = {
@@ -84,15 +85,20 @@ function OwnLabels({ collection }: { collection: Collection }) {
 export function Categories({ collection }: { collection: Collection }) {
   const [draft, setDraft] = useState<Labelling>();
   const [shown, setShown] = useState(CARDS_PER_PAGE);
+  const [isSuggesting, setSuggesting] = useState(false);
   const listing = useTask(() => collection.categories(draft), [draft, calmRevision.value]);
   const categories = listing.value ?? [];
   const labelled = categories.reduce((sum, { count }) => sum + count, 0);
   const apply = () => collection.configure({ labelling: draft }).then(() => setDraft(undefined));
   const exportLabels = async () => download(await collection.exportLabels(), `${collection.status.name} labels`, "csv");
+  if (isSuggesting) return <Suggestions collection={collection} onClose={() => setSuggesting(false)} />;
   return (
     <div class="view">
       <div class="heading">
         <h1>Categories</h1>
+        <button type="button" onClick={() => setSuggesting(true)}>
+          Suggest categories
+        </button>
         <button type="button" onClick={() => attempt(exportLabels)}>
           Export labels
         </button>

@@ -1,5 +1,5 @@
 // Why a search gave a result, in the terms of the method that ranked it.
-import type { Method } from "../../api/types.ts";
+import type { MatchLesson, Method } from "../../api/types.ts";
 import { Select } from "../../parts/fields.tsx";
 import { refine, route } from "../../shell/route.ts";
 import { methodInfo, methods } from "../../shell/state.ts";
@@ -12,10 +12,7 @@ import { PairChoice } from "./PictureChoice.tsx";
 const PAPERS_METHODS: Method[] = ["psnr", "codebook"];
 const GRAPH_METHODS: Method[] = ["best", "quick", "vocabulary"];
 
-function MatchedPoints(props: PairProps) {
-  const { value: lesson } = useMatchLesson(props);
-  // The explanation beside it says why a picture cannot be read.
-  if (!lesson) return null;
+function MatchedPoints({ lesson }: { lesson: MatchLesson }) {
   return (
     <figure class="exhibit">
       <figcaption class="heading">
@@ -41,6 +38,9 @@ function Reasons({ method, confirm, ...props }: PairProps & { method: Method; co
 
 export function WhyLesson(props: PairProps) {
   const { method, confirm } = route.value.ranking ?? { method: choices.value.method, confirm: undefined };
+  // The reasons say why a picture cannot be read. They wait for a match, which would push them down the page.
+  const { value, running } = useMatchLesson(props);
+  const [matching, isWaiting] = method === "best" ? [value, running && !value] : [];
   return (
     <>
       <div class="row">
@@ -52,9 +52,9 @@ export function WhyLesson(props: PairProps) {
           onChange={(next) => refine({ ranking: { method: next } })}
         />
       </div>
-      {confirm && <MatchedPoints {...props} />}
-      <Reasons {...props} {...{ method, confirm }} />
-      {!confirm && method === "best" && <MatchedPoints {...props} />}
+      {matching?.proof.found && <MatchedPoints lesson={matching} />}
+      {!isWaiting && <Reasons {...props} {...{ method, confirm }} />}
+      {matching && !matching.proof.found && <MatchedPoints lesson={matching} />}
     </>
   );
 }
