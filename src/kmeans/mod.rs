@@ -10,13 +10,15 @@
 //! assert_eq!(clustering.centroids, [0.5, 10.5]);
 //! ```
 //!
-//! Hamerly's bounds skip the points that cannot have moved. They change the time, never the result.
+//! Bounds skip the comparisons that cannot move a point. They change the time, never the result.
 
+mod bounds;
 mod nearest;
 pub mod seeding;
 
 pub use nearest::{Centroids, Nearest};
 
+use self::bounds::Bounds;
 use crate::distance::squared;
 use serde::Serialize;
 use tsify::Tsify;
@@ -25,9 +27,6 @@ use tsify::Tsify;
 pub const UNTIL_SETTLED: usize = 1000;
 
 const UNASSIGNED: u32 = u32::MAX;
-
-/// Widens the bounds by far more than rounding can add up to.
-const BOUND_SLACK: f32 = 1e-3;
 
 /// The outcome of K-means.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -48,8 +47,7 @@ pub struct KMeans<'a> {
     clusters: Vec<u32>,
     sums: Vec<f64>,
     counts: Vec<u32>,
-    /// For each point: at least the distance to its own centroid, and at most that to any other.
-    bounds: Vec<[f32; 2]>,
+    bounds: Bounds,
 }
 
 impl<'a> KMeans<'a> {
@@ -62,7 +60,7 @@ impl<'a> KMeans<'a> {
             clusters: vec![UNASSIGNED; count],
             sums: vec![0.0; centroids.len()],
             counts: vec![0; centroids.len() / dimensions],
-            bounds: vec![[f32::INFINITY, 0.0]; count],
+            bounds: Bounds::new(count, dimensions, centroids.len() / dimensions),
             centroids,
         }
     }
@@ -80,16 +78,11 @@ impl<'a> KMeans<'a> {
     /// Puts each point with its nearest centroid, and returns how many points moved.
     pub fn assign(&mut self) -> usize {
         let dimensions = self.dimensions;
-        let centroids = Centroids::new(&self.centroids, dimensions);
+        let layout = Centroids::new(&self.centroids, dimensions);
         let mut moved = 0;
-        let points = self.points.chunks_exact(dimensions);
-        for ((point, cluster), bounds) in points.zip(&mut self.clusters).zip(&mut self.bounds) {
-            if bounds[0] < bounds[1] {
-                continue;
-            }
-            let nearest = centroids.nearest(point);
-            *bounds = [nearest.squared.sqrt() * (1.0 + BOUND_SLACK), nearest.runner_up.sqrt() * (1.0 - BOUND_SLACK)];
-            let previous = std::mem::replace(cluster, nearest.index as u32);
+        for (number, (point, cluster)) in self.points.chunks_exact(dimensions).zip(&mut self.clusters).enumerate() {
+            let nearest = self.bounds.nearest(number, point, *cluster as usize, &self.centroids, &layout);
+            let previous = std::mem::replace(cluster, nearest as u32);
             if previous == *cluster {
                 continue;
             }
@@ -100,7 +93,7 @@ impl<'a> KMeans<'a> {
                     *sum += f64::from(sign) * f64::from(*value);
                 }
             };
-            weigh(nearest.index, 1);
+            weigh(nearest, 1);
             if previous != UNASSIGNED {
                 weigh(previous as usize, -1);
             }
@@ -119,11 +112,7 @@ impl<'a> KMeans<'a> {
         }
         let pairs = previous.chunks_exact(self.dimensions).zip(self.centroids.chunks_exact(self.dimensions));
         let shifts: Vec<f32> = pairs.map(|(before, after)| squared(before, after).sqrt()).collect();
-        let largest = shifts.iter().copied().fold(0.0, f32::max);
-        for (&cluster, [own, others]) in self.clusters.iter().zip(&mut self.bounds) {
-            *own += shifts.get(cluster as usize).unwrap_or(&0.0);
-            *others -= largest;
-        }
+        self.bounds.loosen(&self.clusters, &shifts);
     }
 
     /// The criterion: the sum of squared distances from each assigned point to its centroid.
@@ -160,6 +149,24 @@ mod tests {
         // {0} {1, 10, 11}, then {0, 1} {10, 11}, then no move.
         let clustering = KMeans::new(&[0.0, 1.0, 10.0, 11.0], 1, vec![0.0, 1.0]).run(UNTIL_SETTLED);
         assert_eq!(clustering, Clustering { centroids: vec![0.5, 10.5], clusters: vec![0, 0, 1, 1], iterations: 3 });
+    }
+
+    #[test]
+    fn bounds_change_no_assignment_in_few_or_many_dimensions() {
+        use rand::Rng;
+        let mut random = crate::random::seeded(4);
+        // Few levels make many ties.
+        for (dimensions, k, levels) in [(2, 8, 5), (12, 16, 100), (64, 9, 2), (70, 1, 3), (256, 32, 100)] {
+            let points: Vec<f32> = (0..400 * dimensions).map(|_| random.random_range(0..levels) as f32 / 7.0).collect();
+            let mut kmeans = KMeans::new(&points, dimensions, points[..k * dimensions].to_vec());
+            while kmeans.assign() > 0 {
+                let layout = Centroids::new(kmeans.centroids(), dimensions);
+                let plain: Vec<u32> =
+                    points.chunks(dimensions).map(|point| layout.nearest(point).index as u32).collect();
+                assert_eq!(kmeans.clusters(), plain);
+                kmeans.update();
+            }
+        }
     }
 
     #[test]
