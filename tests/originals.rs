@@ -188,6 +188,19 @@ fn a_file_stays_that_holds_anything_the_other_lacks() {
 }
 
 #[test]
+fn a_16_bit_file_is_no_reduction_of_one_that_agrees_in_8_bits() {
+    let picture = photo(9);
+    let deep = |low: u16| {
+        let samples: Vec<u16> = picture.rgb().iter().map(|&level| (257 * u16::from(level)) ^ low).collect();
+        let image = image::ImageBuffer::<image::Rgb<u16>, _>::from_raw(picture.width(), picture.height(), samples);
+        let mut file = std::io::Cursor::new(Vec::new());
+        image.unwrap().write_to(&mut file, image::ImageFormat::Png).unwrap();
+        file.into_inner()
+    };
+    assert!(matches!(relation(&deep(0), &deep(21)), Versions(_)));
+}
+
+#[test]
 fn pictures_of_a_few_pixels_are_compared_without_a_fault() {
     for (width, height) in [(1, 1), (7, 90), (8, 8), (9, 17), (33, 8), (600, 9)] {
         let picture = scene(9, width, height);

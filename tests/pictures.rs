@@ -423,6 +423,7 @@ fn a_sensors_few_bits_in_a_16_bit_file_fill_the_range() {
         assert!(Facts::read(&as_png).is_deep_png);
         for file in [as_png, as_tiff.into_inner()] {
             assert_eq!(read(&file).pixels(), expected.map(|grey| [grey; 3]));
+            assert_eq!(Facts::read(&file).is_sensor_data, matches!(samples[2], 1023 | 4095));
         }
     }
 }

@@ -30,6 +30,9 @@ pub struct Facts {
     /// Whether it is a 16-bit PNG. A browser shows a sensor's 10 or 12 bits in one as black.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_deep_png: bool,
+    /// Whether it holds such readings. They are measurements, so only a file with the same bytes is its duplicate.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sensor_data: bool,
 }
 
 impl Facts {
@@ -43,6 +46,7 @@ impl Facts {
             camera: exif.as_ref().and_then(camera),
             exposure: exif.as_ref().and_then(exposure),
             is_deep_png: format == Some(picture::Format::Png) && picture::is_deep_png(original),
+            is_sensor_data: format.is_some_and(|format| picture::is_sensor_data(original, format)),
         }
     }
 }

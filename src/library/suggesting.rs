@@ -17,7 +17,6 @@ pub struct Suggestion {
     /// The category.
     pub label: String,
     /// From 0 to 1. It orders suggestions, and is no probability.
-    #[serde(default)]
     pub confidence: f32,
 }
 

@@ -4,7 +4,7 @@
 const SENSOR_BITS: [u32; 4] = [8, 10, 12, 14];
 
 /// The 16-bit sample that stands for white.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct White(u32);
 
 impl White {

@@ -66,8 +66,9 @@ impl Extras {
             Format::Avif | Format::Heic if heif::has_hidden_layers(file) => extras.add(file),
             _ => {}
         }
+        // Pictures are compared in 8 bits, so what its further bits hold is this file's alone.
         if raster.is_deep {
-            extras.add("more than 8 bits");
+            extras.add(file);
         }
         if Conversion::new(raster.channels, raster.profile.as_ref()).may_clip() {
             extras.add("colours outside sRGB");

@@ -35,4 +35,5 @@ pub use pixels::Picture;
 pub(crate) use pixels::WHOLE;
 pub(crate) use plain::is_deep_png;
 pub use prepare::{Prepared, decode_to_show, is_own_working_copy, prepare};
+pub(crate) use source::is_sensor_data;
 pub use source::{Decoded, Source, decode, decode_within};

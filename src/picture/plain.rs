@@ -70,9 +70,7 @@ pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError>
         return Err(PictureError::Damaged);
     }
     let is_deep = colour.bytes_per_pixel() > colour.channel_count();
-    if is_deep {
-        narrow_in_place(&mut samples, colour, profile.is_some());
-    }
+    let is_sensor_data = is_deep && narrow_in_place(&mut samples, colour, profile.is_some()) != White::FULL;
     // As in browsers, this comes before transparent pixels are laid on white.
     if let Some(levels) = png_levels(bytes, format).filter(|_| profile.is_none()) {
         let colours = usize::from(colour.channel_count() - u8::from(colour.has_alpha()));
@@ -88,7 +86,7 @@ pub(super) fn read(bytes: &[u8], format: Format) -> Result<Raster, PictureError>
     };
     let has_more_frames = is_animated(bytes, format);
     let raster = Raster::new(width, height, channels, samples);
-    Ok(Raster { alpha, profile, orientation, coding, is_deep, damaged, has_more_frames, ..raster })
+    Ok(Raster { alpha, profile, orientation, coding, is_deep, is_sensor_data, damaged, has_more_frames, ..raster })
 }
 
 /// Whether the header of a PNG file states 16 bits a sample.
@@ -125,8 +123,9 @@ fn is_animated(bytes: &[u8], format: Format) -> bool {
     }
 }
 
-/// Turns 16-bit or floating-point samples into bytes. A profile vouches for how dark the samples are.
-fn narrow_in_place(samples: &mut Vec<u8>, colour: ColorType, has_profile: bool) {
+/// Turns 16-bit or floating-point samples into bytes, and gives their white. A profile vouches for how dark they are.
+fn narrow_in_place(samples: &mut Vec<u8>, colour: ColorType, has_profile: bool) -> White {
+    let mut white = White::FULL;
     let per_pixel = usize::from(colour.channel_count());
     let count = samples.len() / usize::from(colour.bytes_per_pixel()) * per_pixel;
     if colour == ColorType::Rgb32F {
@@ -135,10 +134,13 @@ fn narrow_in_place(samples: &mut Vec<u8>, colour: ColorType, has_profile: bool) 
         let is_alpha = |index: usize| colour.has_alpha() && index % per_pixel == per_pixel - 1;
         let wide = |samples: &[u8], index: usize| u16::from_ne_bytes(samples.as_chunks().0[index]);
         let colours = (0..count).filter(|&index| !is_alpha(index)).map(|index| wide(samples, index));
-        let white = if has_profile { White::FULL } else { White::of(colours) };
+        if !has_profile {
+            white = White::of(colours);
+        }
         for index in 0..count {
             samples[index] = if is_alpha(index) { White::FULL } else { white }.narrow(wide(samples, index));
         }
     }
     samples.truncate(count);
+    white
 }

@@ -23,6 +23,8 @@ pub(super) struct Raster {
     pub coding: Coding,
     /// Whether the file has more than 8 bits a sample.
     pub is_deep: bool,
+    /// Whether it uses so few of them that it had to be brightened.
+    pub is_sensor_data: bool,
     pub damaged: bool,
     /// Whether the file has more frames or pages than this one.
     pub has_more_frames: bool,
@@ -45,6 +47,7 @@ impl Raster {
             orientation,
             coding: Coding::Exact,
             is_deep: false,
+            is_sensor_data: false,
             damaged: false,
             has_more_frames: false,
             is_ordinary_jpeg: false,

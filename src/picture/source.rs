@@ -52,3 +52,11 @@ pub fn decode_within(source: Source, longest: u32) -> Result<Picture, PictureErr
     let header = inspect_for(source.bytes, longest)?;
     Ok(source.read(header.format, longest)?.into_picture(longest))
 }
+
+/// Whether a 16-bit file holds a sensor's readings of fewer bits. Only such a file is decoded to tell.
+pub(crate) fn is_sensor_data(bytes: &[u8], format: Format) -> bool {
+    let is_deep = format == Format::Png && plain::is_deep_png(bytes) || format == Format::Tiff && tiff::is_deep(bytes);
+    is_deep
+        && inspect_for(bytes, u32::MAX).is_ok()
+        && Source::from(bytes).read(format, u32::MAX).is_ok_and(|raster| raster.is_sensor_data)
+}

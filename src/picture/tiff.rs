@@ -158,6 +158,11 @@ pub(super) fn outline(bytes: &[u8]) -> Result<Outline, PictureError> {
     Ok(Outline { width: tiff.width, height: tiff.height, orientation: tiff.orientation, bytes_per_pixel })
 }
 
+/// Whether the header states 16 bits a sample.
+pub(super) fn is_deep(bytes: &[u8]) -> bool {
+    Tiff::open(bytes).is_ok_and(|tiff| tiff.colour.bit_depth() == 16)
+}
+
 pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
     const PREMULTIPLIED: u16 = 1;
     const LOWEST_BIT_FIRST: u16 = 2;
@@ -228,6 +233,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
         orientation,
         coding,
         is_deep: bits > 8,
+        is_sensor_data: samples.white != White::FULL,
         has_more_frames,
         ..raster
     })

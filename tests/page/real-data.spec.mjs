@@ -175,12 +175,17 @@ test("camera photos import whole, and every format is read, shown, and like the 
     "formats/SOURCE.txt",
   ]);
   const differences = await app.page.evaluate(async () => {
-    const reduced = async (blob, ground = "white") => {
+    const reduced = async (blob, chequeredWidth) => {
       // Laid on its ground first, or the browser would shrink a PNG with a gamma in that file's own curve.
       const bitmap = await createImageBitmap(blob);
       const flat = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-      flat.fillStyle = ground;
-      flat.fillRect(0, 0, bitmap.width, bitmap.height);
+      const side = chequeredWidth ? (8 * bitmap.width) / chequeredWidth : Math.max(bitmap.width, bitmap.height);
+      for (let row = 0; row * side < bitmap.height; row++) {
+        for (let column = 0; column * side < bitmap.width; column++) {
+          flat.fillStyle = chequeredWidth ? ["#969696", "#b2b2b2"][(row + column) % 2] : "white";
+          flat.fillRect(column * side, row * side, side, side);
+        }
+      }
       flat.drawImage(bitmap, 0, 0);
       const context = new OffscreenCanvas(16, 16).getContext("2d");
       const resized = (source, side) =>
@@ -193,10 +198,11 @@ test("camera photos import whole, and every format is read, shown, and like the 
     const differences = [];
     for (const { id, path, width } of await collection.images()) {
       const thumbnail = await reduced(await collection.thumbnail(id));
-      // A thumbnail lies on white or, where that would hide white parts, on chequers of this mean grey.
+      // A thumbnail lies on white or, where that would hide white parts, on chequers of 8 px.
+      const thumbnailWidth = (await createImageBitmap(await collection.thumbnail(id))).width;
       const from = async (blob) => {
         const onWhite = apart(thumbnail, await reduced(blob));
-        return onWhite <= 8 ? onWhite : apart(thumbnail, await reduced(blob, "rgb(164 164 164)"));
+        return onWhite <= 8 ? onWhite : apart(thumbnail, await reduced(blob, thumbnailWidth));
       };
       const browser = await from(await collection.original(id)).catch(() => undefined);
       differences.push({ path, width, view: await from(await collection.view(id)), browser });

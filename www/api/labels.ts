@@ -1,7 +1,7 @@
 // Categories and labels, as scripts see them.
 import type { labelOperations } from "../engine/labels.ts";
 import type * as core from "../generated/lookalike.js";
-import { type Caller, checkIds, type JobOptions, takeOptions } from "./calls.ts";
+import { type Caller, checkId, checkIds, type JobOptions, takeOptions } from "./calls.ts";
 
 export type {
   CategoryInfo,
@@ -25,7 +25,7 @@ export interface Labels {
   /** A category for each picture that has none and fits one, the least certain first. It stores nothing. */
   suggestLabels(options?: JobOptions & core.SuggestOptions): Promise<core.Suggestion[]>;
   /** Makes suggestions the user's own labels, except on pictures that the user has labelled since. */
-  acceptLabels(suggestions: Iterable<core.Suggestion>): Promise<core.LabelChange[]>;
+  acceptLabels(suggestions: Iterable<Pick<core.Suggestion, "id" | "label">>): Promise<core.LabelChange[]>;
   /** Undoes the changes that `label`, `acceptLabels` or `importLabels` gave, except on pictures that were labelled again since. */
   undoLabels(changes: core.LabelChange[]): Promise<core.LabelChange[]>;
   /** CSV that changes nothing when it is imported again. */
@@ -48,7 +48,12 @@ export function labels(call: Caller<typeof labelOperations>): Labels {
     ownLabels: () => call("ownLabels", {}),
     suggestLabels: async (options = {}) =>
       call("suggestLabels", options, takeOptions(options, ["ownLabelsOnly", "provisional"])),
-    acceptLabels: async (suggestions) => call("acceptLabels", {}, [...suggestions]),
+    acceptLabels: async (suggestions) =>
+      call(
+        "acceptLabels",
+        {},
+        Array.from(suggestions, ({ id, label }) => ({ id: checkId(id), label, confidence: 1 })),
+      ),
     undoLabels: (changes) => call("undoLabels", {}, changes),
     previewLabels: (csv, options) => read(csv, options),
     importLabels: (csv, options) => read(csv, options, true),
