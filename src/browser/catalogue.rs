@@ -4,7 +4,7 @@ use super::host::{Browser, Content, Platform};
 use super::job::Job;
 use super::library::Library;
 use super::{Outcome, from_js, to_js};
-use crate::library::{self, Access, Broadcast, Job as _};
+use crate::library::{self, Access, Broadcast, ImportOptions, Job as _};
 use js_sys::Array;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -98,9 +98,9 @@ impl Catalogue {
         job: Job,
         library: &Library,
         #[wasm_bindgen(unchecked_param_type = "Picked<Blob>[]")] files: JsValue,
-        keep_originals: bool,
+        options: Ts<ImportOptions>,
     ) -> Outcome<Array> {
-        let result = self.0.add(&job, &library.0, from_js(files)?, keep_originals).await;
+        let result = self.0.add(&job, &library.0, from_js(files)?, from_js(options)?).await;
         let stopped = result.stopped.clone().map(JsValue::from);
         Ok(Array::of2(&to_js(&result)?, &stopped.unwrap_or_default()))
     }

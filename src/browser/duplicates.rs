@@ -12,6 +12,7 @@ use crate::copies::{self, Alignment, Relation};
 use crate::library::{Data, LibraryError, stored_graph};
 use crate::methods::{Kind, Method};
 use crate::{graph, picture};
+use std::collections::BTreeSet;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -33,10 +34,11 @@ impl Library {
     pub async fn suspects_stamp(&self, job: Job) -> Outcome<String> {
         self.0.refresh().await?;
         self.0.read_facts(&job).await?;
-        let kinds = [self.0.kinds_of(Method::Quick), vec![Kind::Signature]].concat();
+        let kinds = [self.0.kinds_of(Method::Quick), vec![Kind::Signature, Kind::Sharpness]].concat();
         self.0.describe(&job, &kinds, &self.0.live_segments()).await?;
         let (graph, signature) = (self.0.graph_stamp(Method::Quick), Kind::Signature.key());
-        Ok(self.0.stamp(&format!("{graph} {signature} {} {}", Kind::VisualWords.key(), copies::VERSION)))
+        let (words, sharpness) = (Kind::VisualWords.key(), Kind::Sharpness.key());
+        Ok(self.0.stamp(&format!("{graph} {signature} {words} {sharpness} {}", copies::VERSION)))
     }
 
     /// The graph, and the signature of one picture for each content.
@@ -47,11 +49,16 @@ impl Library {
         to_js(&(graph, self.0.gather(&job, distinct, vec![Kind::Signature]).await?))
     }
 
-    /// Stores what [`suspects`] gave, with the similar shots that local features add.
+    /// Stores what [`suspects`] gave, with the similar shots that local features add, and their sharpness.
     #[wasm_bindgen(js_name = setSuspects)]
     pub async fn set_suspects(&self, job: Job, stamp: String, suspects: Vec<u8>) -> Outcome<()> {
         let mut suspects: Suspects = serde_json::from_slice(&suspects)?;
         suspects.similar.extend(self.0.same_scenes(&job).await?.into_iter().map(<(Id, Id)>::from));
+        let alike = suspects.similar.iter().flat_map(|&pair| <[Id; 2]>::from(pair));
+        let copied = suspects.candidates.iter().flat_map(|pair| [pair.first, pair.second]);
+        let ids = alike.chain(copied).collect::<BTreeSet<Id>>().into_iter().collect();
+        let rows = self.0.gather(&job, ids, vec![Kind::Sharpness]).await?.into_rows().await?;
+        suspects.sharpness = rows.iter().map(|(id, row)| (id, bytemuck::pod_read_unaligned(row))).collect();
         self.0.set_derived(SUSPECTS, &stamp, Some(Content::of(&serde_json::to_vec(&suspects)?))).await
     }
 

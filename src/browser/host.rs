@@ -214,6 +214,10 @@ impl Host for Browser {
         js_sys::Date::now()
     }
 
+    fn zone_offset(time: f64) -> f64 {
+        -60_000.0 * js_sys::Date::new(&time.into()).get_timezone_offset()
+    }
+
     fn stopwatch(&self) -> f64 {
         stopwatch()
     }

@@ -4,6 +4,7 @@ use super::host::{Browser, Content};
 use super::job::Job;
 use super::{Outcome, from_js, to_js, typed};
 use crate::collection::{ClusterCount, ClusterReport, Id};
+use crate::exchange::naming::Folders;
 use crate::library::{self, NewBase, SettingsChange, State, Work};
 use js_sys::{Array, Float32Array, Uint32Array};
 use std::rc::Rc;
@@ -119,6 +120,23 @@ impl Library {
     #[wasm_bindgen(unchecked_return_type = "Data[]")]
     pub async fn backup(&self, job: Job) -> Outcome<JsValue> {
         to_js(&self.0.backup(&job).await?)
+    }
+
+    /// The pieces of a ZIP of these pictures' files, and what it lacks.
+    #[wasm_bindgen(js_name = exportFiles, unchecked_return_type = "Export<Data>")]
+    pub async fn export_files(&self, job: Job, ids: Vec<Id>, folders: Ts<Folders>) -> Outcome<JsValue> {
+        to_js(&self.0.export(&job, &ids, from_js(folders)?).await?)
+    }
+
+    /// Each note's key and text, the latest last.
+    #[wasm_bindgen(unchecked_return_type = "[string, string][]")]
+    pub async fn notes(&self) -> Outcome<JsValue> {
+        to_js(&self.0.notes().await?)
+    }
+
+    /// Stores a note in place of any with its key.
+    pub async fn note(&self, key: String, text: String) -> Outcome<()> {
+        self.0.note(key, text).await
     }
 
     /// The cluster table as users see it.

@@ -1,11 +1,13 @@
 //! Bindings that list a collection's pictures.
 
+use super::host::Browser;
 use super::library::Library;
 use super::{Outcome, from_js, to_js};
-use crate::collection::path::folded;
-use crate::collection::{Absence, CollectionError, Id, NO_CATEGORY, Record, Records};
+use crate::collection::{Absence, CollectionError, Id, Listing, Record, Records};
+use crate::library::Host;
 use crate::picture::Format;
-use serde::{Deserialize, Serialize};
+use js_sys::{Array, Uint32Array};
+use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
@@ -27,35 +29,48 @@ pub struct ImageInfo<'a> {
     /// When it was taken, by the camera's own clock: `2015-07-31T23:30:00`.
     #[serde(skip_serializing_if = "Option::is_none")]
     taken: Option<&'a str>,
+    /// The date that it is sorted and filtered by: `taken`, or else `modified` by this computer's clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<String>,
+    /// The camera's make and model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    camera: Option<&'a str>,
+    /// Such as `1/250 s, f/2.8, ISO 100`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exposure: Option<&'a str>,
     format: Format,
     /// XXH3-128 of the original.
     hash: &'a str,
     /// Whether the file is cut short.
     damaged: bool,
-    /// Set if its path may name no file.
+    /// Set if its path is known to name no file with its bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     absence: Option<Absence>,
     /// Whether the original is stored, or only the working copy.
     has_original: bool,
 }
 
-/// Which pictures to list.
-#[derive(Deserialize, Tsify)]
-pub struct Filter {
-    /// Only this category. An empty one means the pictures without a category.
-    #[tsify(optional)]
-    category: Option<String>,
-    /// Only paths that hold this text, in any letter case.
-    #[tsify(optional)]
-    name: Option<String>,
-}
-
 impl<'a> ImageInfo<'a> {
     fn new(records: &Records, record: &'a Record) -> Self {
-        let Record { id, ref path, ref hash, width, height, size, modified, format, damaged, absence, .. } = *record;
-        let (label, has_original) = (records.label(record), record.has_readable_original());
-        let taken = record.facts.as_ref().and_then(|facts| facts.taken.as_deref());
-        Self { id, path, label, width, height, size, modified, taken, format, hash, damaged, absence, has_original }
+        let Record { id, ref path, ref hash, width, height, size, modified, format, damaged, ref facts, .. } = *record;
+        Self {
+            id,
+            path,
+            label: records.label(record),
+            width,
+            height,
+            size,
+            modified,
+            taken: record.taken(),
+            date: record.date(Browser::zone_offset),
+            camera: facts.as_ref().and_then(|facts| facts.camera.as_deref()),
+            exposure: facts.as_ref().and_then(|facts| facts.exposure.as_deref()),
+            format,
+            hash,
+            damaged,
+            absence: record.absence.filter(|absence| *absence != Absence::Unchecked),
+            has_original: record.has_readable_original(),
+        }
     }
 }
 
@@ -97,19 +112,10 @@ impl Library {
         self.0.collection().records.fingerprint()
     }
 
-    /// The pictures that pass `filter`, in order.
-    pub fn browse(&self, #[wasm_bindgen(unchecked_param_type = "Filter")] filter: JsValue) -> Outcome<Vec<Id>> {
-        let Filter { category, name } = from_js(filter)?;
-        let records = &self.0.collection().records;
-        let name = name.as_deref().map(folded).filter(|name| !name.is_empty());
-        let in_category = |position: usize| {
-            category.as_deref().is_none_or(|wanted| match records.categories().of[position] {
-                NO_CATEGORY => wanted.is_empty(),
-                found => records.categories().labels[found as usize] == wanted,
-            })
-        };
-        let named = |record: &Record| name.as_ref().is_none_or(|name| folded(&record.path).contains(name));
-        let passing = records.live().enumerate().filter(|(position, record)| in_category(*position) && named(record));
-        Ok(passing.map(|(_, record)| record.id).collect())
+    /// The pictures that pass `filter`, in order, and their months.
+    #[wasm_bindgen(unchecked_return_type = "[Uint32Array, Month[]]")]
+    pub fn browse(&self, #[wasm_bindgen(unchecked_param_type = "Filter")] filter: JsValue) -> Outcome<Array> {
+        let Listing { ids, months } = self.0.collection().records.browse(&from_js(filter)?, Browser::zone_offset)?;
+        Ok(Array::of2(&Uint32Array::from(&ids[..]), &to_js(&months)?))
     }
 }

@@ -1,7 +1,9 @@
 //! A collection in memory: records, settings, and whichever indexes have been loaded. No I/O happens here.
 
+mod browsing;
 mod category_search;
 mod clusters;
+pub mod dates;
 pub mod duplicates;
 mod index;
 pub mod labelling;
@@ -12,6 +14,7 @@ mod record;
 mod records;
 mod settings;
 
+pub use browsing::{Filter, Listing, Month, Sorting};
 pub use category_search::CategoryScore;
 pub use clusters::{Cluster, ClusterReport};
 pub use index::MethodIndex;
@@ -35,6 +38,17 @@ pub enum CollectionError {
     /// A search without an example.
     #[error("A search needs at least one picture")]
     NoExample,
+    /// Text that was to name a day.
+    #[error("“{0}” is not a day. Write it like 2015-07-31.")]
+    NotADay(String),
+    /// A range of days that ends before it begins.
+    #[error("The first day, {from}, lies after the last, {to}.")]
+    Backwards {
+        /// Its first day.
+        from: String,
+        /// Its last day.
+        to: String,
+    },
     /// The caller has not loaded what the answer needs, or the collection changed since.
     #[error("The index is not ready")]
     NotReady,

@@ -1,5 +1,6 @@
 //! Searching a collection.
 
+use super::dates::Period;
 use super::{Collection, CollectionError, Id, MethodIndex};
 use crate::distance::Distance;
 use crate::methods::Method;
@@ -48,6 +49,9 @@ pub struct Request {
     pub rerank: bool,
     /// Search only this category.
     pub category: Option<String>,
+    /// Search only these days.
+    #[serde(skip)]
+    pub period: Option<Period>,
     /// For methods with a graph: the pictures that local features put first.
     #[serde(skip)]
     pub leads: Option<Leads>,
@@ -65,6 +69,7 @@ impl Default for Request {
             exhaustive: false,
             rerank: true,
             category: None,
+            period: None,
             leads: None,
         }
     }
@@ -176,6 +181,10 @@ impl Collection {
             let categories = self.records.categories();
             let wanted = categories.labels.iter().position(|other| other == label).map(|category| category as u32);
             let outside = |rank: &&mut u32| **rank != EXCLUDED && Some(categories.of[**rank as usize]) != wanted;
+            ranks.to_mut().iter_mut().filter(outside).for_each(|rank| *rank = EXCLUDED);
+        }
+        if let Some(period) = &request.period {
+            let outside = |rank: &&mut u32| **rank != EXCLUDED && !period.contains(self.records.at(**rank));
             ranks.to_mut().iter_mut().filter(outside).for_each(|rank| *rank = EXCLUDED);
         }
         for slot in request.unlike.iter().filter_map(|picture| index.slot(picture.id?)) {

@@ -29,7 +29,8 @@ pub enum Absence {
     Missing,
     /// Its folder was added again, and its path held other bytes, or none that could be read.
     Changed,
-    /// Its folder is being added again, or that import stopped before it came to this file.
+    /// It was not met in the latest import of a folder with its folder's name. That import may have been cut short, or
+    /// have been of another folder, such as a second card's `DCIM`. So it is not called gone, but neither is it trusted.
     Unchecked,
 }
 
@@ -79,6 +80,9 @@ pub struct Record {
     pub unreadable: Option<Unreadable>,
     /// Records with the same number were seen side by side, and so are different files.
     pub sighting: u32,
+    /// Records with the same number came from one folder on the disk. Without it, the sighting serves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<u32>,
     /// Set if its path may name no file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub absence: Option<Absence>,
@@ -130,6 +134,10 @@ pub enum Edit {
         #[tsify(optional)]
         absence: Option<Absence>,
     },
+    /// Notes that its file is now at this path, as an import with this sighting found.
+    Move { path: String, modified: f64, sighting: u32 },
+    /// Notes that its file lies in one folder with those of this origin.
+    Join { origin: u32 },
     /// Takes the facts that were read from its original.
     Learn { facts: Box<Facts> },
     /// Notes that its stored bytes cannot be read or, without a value, that they can.
@@ -161,6 +169,7 @@ impl Record {
             has_original: true,
             unreadable: None,
             sighting: 0,
+            origin: None,
             absence: None,
             label: None,
             verdict: None,
@@ -174,6 +183,16 @@ impl Record {
     pub fn with_file_of(&self, file: Self) -> Self {
         let Self { path, modified, facts, absence, .. } = file;
         Self { path, modified, facts, absence, unreadable: None, ..self.clone() }
+    }
+
+    /// The number that it shares with the other pictures from its folder on the disk.
+    pub fn origin(&self) -> u32 {
+        self.origin.unwrap_or(self.sighting)
+    }
+
+    /// Whether its file is known to have been deleted or overwritten.
+    pub fn is_gone(&self) -> bool {
+        matches!(self.absence, Some(Absence::Missing | Absence::Changed))
     }
 
     /// Whether its working copy can be read, as far as is known.
@@ -204,6 +223,11 @@ impl Record {
             Edit::Undismiss { number } => self.forget_dismissals(|other| other == *number),
             Edit::Reconsider => self.forget_dismissals(|_| true),
             Edit::Locate { absence } => self.absence = *absence,
+            Edit::Move { path, modified, sighting } => {
+                self.origin = Some(self.origin());
+                (self.path, self.modified, self.sighting, self.absence) = (path.clone(), *modified, *sighting, None);
+            }
+            Edit::Join { origin } => self.origin = Some(*origin),
             Edit::Learn { facts } => self.facts = Some((**facts).clone()),
             Edit::MarkUnreadable { unreadable } => self.unreadable = *unreadable,
             Edit::Remove { time } => self.removed = Some(*time),

@@ -1,5 +1,6 @@
 //! The manifest of a backup. `docs/storage.md` describes the format.
 
+use super::naming::harmless;
 use crate::collection::path::folded;
 use crate::collection::{Collection, Record, Settings};
 use serde::{Deserialize, Serialize};
@@ -52,13 +53,6 @@ pub struct Manifest {
     pub pictures: Vec<BackupPicture>,
 }
 
-/// A path that unpacks inside its folder on any system.
-fn harmless(path: &str) -> String {
-    let forbidden = |c: char| c.is_control() || r#"<>:"\|?*"#.contains(c);
-    let parts = path.split('/').map(|part| if part.trim_matches(['.', ' ']).is_empty() { "_" } else { part });
-    parts.collect::<Vec<_>>().join("/").replace(forbidden, "_")
-}
-
 impl Manifest {
     /// Describes `collection`. `has_working_copy` tells whether a record has one besides its original.
     pub fn new(name: &str, collection: &Collection, has_working_copy: impl Fn(&Record) -> bool) -> Self {
@@ -103,11 +97,6 @@ impl Manifest {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn no_path_climbs_out_of_its_folder() {
-        assert_eq!(harmless("/../C:\\a/b?.jpg"), "_/_/C__a/b_.jpg");
-    }
 
     #[test]
     fn a_newer_manifest_is_refused_before_its_content_is_read() {

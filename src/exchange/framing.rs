@@ -4,12 +4,13 @@
 //! and after the files. The caller joins frames and files, so the archive can be composed of Blobs that stay on disk.
 
 use super::archive::seek_target;
+use crate::collection::dates::{Zone, wall_clock};
 use std::cell::Cell;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::rc::Rc;
 use zip::result::ZipResult;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use zip::write::FullFileOptions;
+use zip::{CompressionMethod, DateTime, ZipWriter};
 
 /// Keeps what a [`ZipWriter`] writes between files, and only counts the files' own bytes.
 struct Frames {
@@ -66,9 +67,28 @@ impl Default for Framer {
 }
 
 impl Framer {
-    /// Begins the next file.
+    /// Begins the next file, which has no date.
     pub fn start_file(&mut self, name: &str) -> ZipResult<()> {
-        self.writer.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+        self.start_dated_file(name, 0.0, |_| 0.0)
+    }
+
+    /// Begins the next file, which was last changed at `modified`, in milliseconds since 1970.
+    pub fn start_dated_file(&mut self, name: &str, modified: f64, zone: Zone) -> ZipResult<()> {
+        let mut options = FullFileOptions::default().compression_method(CompressionMethod::Stored);
+        if let Some(time) = wall_clock(modified, zone) {
+            // Windows reads the local time, which begins in 1980. Other systems prefer the exact one.
+            let local = DateTime::from_date_and_time(
+                time.year(),
+                time.month(),
+                time.day(),
+                time.hour(),
+                time.minute(),
+                time.second(),
+            );
+            options = options.last_modified_time(local.unwrap_or_default());
+            options = options.with_extended_timestamp(Some((modified / 1000.0) as u32), None, None)?;
+        }
+        self.writer.start_file(name, options)
     }
 
     /// Takes the next bytes of the file.

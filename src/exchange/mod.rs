@@ -4,4 +4,5 @@ pub mod archive;
 pub mod backup;
 pub mod framing;
 pub mod label_sheet;
+pub mod naming;
 pub mod spreadsheet;

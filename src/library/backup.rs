@@ -1,16 +1,11 @@
-//! Making a backup: an uncompressed ZIP that is composed of the stored files, and so is never held in memory.
+//! Making a backup.
 
 use super::restore::{BASE_IMAGE, MANIFEST};
-use super::{Counter, Data, Host, Job, Library, LibraryError, Result, in_lanes};
+use super::zipping::{READS_AT_ONCE, ZipFile, zip};
+use super::{Data, Host, Job, Library, Result, in_lanes};
 use crate::collection::Id;
 use crate::exchange::backup::{BackupPicture, Manifest};
-use crate::exchange::framing::Framer;
-use futures::{StreamExt, stream};
 use std::collections::HashSet;
-
-const READS_AT_ONCE: usize = 16;
-/// A larger file is read in parts of this size for its checksum.
-const PART_BYTES: u64 = 2 << 20;
 
 impl<H: Host> Library<H> {
     /// The pieces of a backup, to be joined. What [`Self::unreadable`] then lists is not in it.
@@ -21,30 +16,8 @@ impl<H: Host> Library<H> {
         let mut files = Vec::new();
         // Inside a commit that changes nothing, so that the manifest matches the files.
         self.commit(async |_| self.backup_files().await.map(|found| files = found).map(|()| None)).await?;
-
-        let counter = Counter::new("Packing", files.len());
-        let parts = files.iter().flat_map(|(name, file)| {
-            let starts = (0..file.size()).step_by(PART_BYTES as usize);
-            starts.map(move |start| {
-                ((start == 0).then_some(name), file.slice(start..file.size().min(start + PART_BYTES)))
-            })
-        });
-        let mut parts =
-            stream::iter(parts).map(async |(name, part)| (name, part.bytes().await)).buffered(READS_AT_ONCE);
-        let mut framer = Framer::default();
-        let failed =
-            |error: &dyn std::error::Error| LibraryError::Failed(format!("The backup cannot be packed ({error})"));
-        while let Some((name, bytes)) = parts.next().await {
-            job.check()?;
-            if let Some(name) = name {
-                framer.start_file(name).map_err(|error| failed(&error))?;
-                counter.advance(job, 1);
-            }
-            framer.pass(&bytes?).map_err(|error| failed(&error))?;
-        }
-        let frames = framer.finish().map_err(|error| failed(&error))?;
-        let contents = files.iter().map(|(_, file)| Some(file.clone())).chain([None]);
-        Ok(frames.iter().zip(contents).flat_map(|(frame, file)| [H::Data::of(frame)].into_iter().chain(file)).collect())
+        let files: Vec<_> = files.into_iter().map(|(path, content)| ZipFile { path, content, modified: 0.0 }).collect();
+        zip::<H>(job, &files).await
     }
 
     /// Each file of a backup, with its name.

@@ -1,22 +1,45 @@
 //! Adding files, and the files inside ZIP archives, to a collection.
 
-use super::admission::ALREADY_THERE;
+use super::admission::{Admission, admit};
 use super::commit::Change;
 use super::job::batches;
 use super::restore::{is_manifest, unpacked_backups};
 use super::segment::{Incoming, Original, Pending, segment_rows};
+use super::sighting::{Changes, Fate, Sighting, Whereabouts};
 use super::unreadable::can_read;
-use super::{Admission, Content, Counter, Describing, Host, Job, Library, LibraryError, Preparation, Ready};
-use super::{Result, Sighting, Source, in_lanes};
+use super::{Content, Counter, Describing, Host, Job, Library, LibraryError, Preparation, Ready};
+use super::{Result, Source, in_lanes};
 use crate::collection::path::{file_name, natural_key};
 use crate::collection::{Absence, Edit, Id, Record};
 use crate::exchange::archive::ArchiveEntry;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use tsify::Tsify;
 
 /// Files that operating systems leave in folders, in lower case.
 const LITTER: [&str; 6] = [".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".localized", ".nomedia"];
+
+/// Why a file that the collection has is passed over.
+const ALREADY_THERE: &str = "Already in the collection";
+
+/// How to import.
+#[derive(Clone, Copy, Deserialize, Tsify)]
+#[serde(default)]
+pub struct ImportOptions {
+    /// Whether to keep the originals of large pictures.
+    pub originals: bool,
+    /// Whether these are only some of their folders' files, so that those left out are not gone.
+    pub partial: bool,
+    /// What the files are that would otherwise be unsure.
+    pub unsure: Option<Whereabouts>,
+}
+
+impl Default for ImportOptions {
+    fn default() -> Self {
+        Self { originals: true, partial: false, unsure: None }
+    }
+}
 
 /// A file that the user gave.
 #[derive(Clone, Deserialize, Tsify)]
@@ -44,8 +67,16 @@ pub struct Skipped {
 #[derive(Debug, Default, Serialize, Tsify)]
 #[tsify(rename = "AddResult")]
 pub struct Imported {
-    /// The number of new pictures.
+    /// The number of pictures that were stored, new versions of changed files included.
     pub added: usize,
+    /// The number of files that were edited since their folder was last added.
+    pub changed: usize,
+    /// The number of pictures that followed their files to other paths.
+    pub moved: usize,
+    /// The number of pictures whose files have left their folder since it was last added.
+    pub gone: usize,
+    /// Which pictures these are.
+    pub changes: Changes,
     /// The number of unreadable pictures that got their bytes back.
     pub repaired: usize,
     /// The other files, by path.
@@ -79,7 +110,7 @@ fn prefix_of(path: &str, entries: &[ArchiveEntry]) -> String {
 struct Import<'a, H: Host, J> {
     library: &'a Library<H>,
     job: &'a J,
-    keep_originals: bool,
+    options: ImportOptions,
     counter: Counter,
     result: RefCell<Imported>,
 }
@@ -87,8 +118,8 @@ struct Import<'a, H: Host, J> {
 /// The files that were given together, or those of one archive.
 struct Batch<D> {
     sighting: RefCell<Sighting>,
-    /// The number that its records share.
-    number: u32,
+    /// The files whose bytes the collection has, each with its content hash.
+    waiting: RefCell<Vec<(Picked<D>, String)>>,
     describing: Describing<D>,
     pending: RefCell<Pending<D>>,
     archives: RefCell<Vec<Picked<D>>>,
@@ -100,12 +131,14 @@ impl<H: Host> Library<H> {
         &self,
         job: &impl Job<H::Data>,
         files: Vec<Picked<H::Data>>,
-        keep_originals: bool,
+        options: ImportOptions,
     ) -> (Imported, Vec<Picked<H::Data>>) {
         let counter = Counter::new("Importing", 0);
-        let import = Import { library: self, job, keep_originals, counter, result: RefCell::default() };
+        let import = Import { library: self, job, options, counter, result: RefCell::default() };
         let outcome = import.add_all(files).await;
         let mut result = import.result.into_inner();
+        let Changes { changed, moved, gone, .. } = &result.changes;
+        (result.changed, result.moved, result.gone) = (changed.len(), moved.len(), gone.len());
         result.stopped = outcome.as_ref().err().cloned();
         (result, outcome.unwrap_or_default())
     }
@@ -114,6 +147,12 @@ impl<H: Host> Library<H> {
 impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
     fn skip(&self, path: &str, reason: impl ToString) {
         self.result.borrow_mut().skipped.push(Skipped { path: path.into(), reason: reason.to_string() });
+    }
+
+    /// Passes over the file at `path`, which is that of the picture at `known`.
+    fn skip_known(&self, path: &str, known: &str) {
+        self.skip(path, if path == known { ALREADY_THERE.into() } else { format!("{ALREADY_THERE} as {known}") });
+        self.result.borrow_mut().changes.known.push(path.into());
     }
 
     async fn add_all(&self, files: Vec<Picked<H::Data>>) -> Result<Vec<Picked<H::Data>>> {
@@ -148,7 +187,7 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
 
     /// Stores the pictures among `files`, and gives the archives.
     async fn add(&self, mut files: Vec<Picked<H::Data>>) -> Result<Vec<Picked<H::Data>>> {
-        let Self { library, job, .. } = *self;
+        let library = self.library;
         // Litter counts here: it may be all that is left in a folder.
         let on_disk: Vec<String> = files.iter().filter(|file| !file.unfiled).map(|file| file.path.clone()).collect();
         files.retain(|file| !is_litter(&file.path));
@@ -164,50 +203,106 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
         self.counter.expect_more(files.len());
 
         let kinds = library.collection().settings().import_kinds();
-        let sighting = Sighting::new(&library.collection().records, files.iter().map(|file| file.path.clone()));
+        let paths = files.iter().map(|file| file.path.clone());
+        let sighting = Sighting::new(&library.collection().records, paths, library.random(), self.options.partial);
         let batch = Batch {
             sighting: RefCell::new(sighting),
-            number: library.random(),
+            waiting: RefCell::default(),
             describing: library.describing(kinds).await?,
             pending: RefCell::new(Pending::new(library.host.stopwatch())),
             archives: RefCell::default(),
         };
         let on_disk = on_disk.iter().map(String::as_str);
-        library.edit_with(|records| Ok(batch.sighting.borrow_mut().doubts(records, on_disk))).await?;
-        let known: Vec<Id> =
-            files.iter().flat_map(|file| batch.sighting.borrow().known_at(&file.path).to_vec()).collect();
-        library.check_readable(job, &known).await?;
+        library.edit_with(|records| Ok(batch.sighting.borrow().doubts(records, on_disk))).await?;
 
-        let runs = batches(&files, job.lanes(), |file| file.source.size());
-        let read = in_lanes(runs, job.lanes(), async |run| self.read(&batch, run).await).await;
-        let last = batch.pending.borrow_mut().take(0.0);
-        let stored = self.store(&batch, last).await;
-        let noted = library.edit_with(|records| Ok(batch.sighting.borrow().findings(records, read.is_ok()))).await;
-        read.and(stored).and(noted).map(|()| batch.archives.into_inner())
+        let read = async {
+            self.read_all(&batch, &files, true).await?;
+            let copies = self.sort(&batch).await?;
+            self.counter.expect_more(copies.len());
+            self.read_all(&batch, &copies, false).await
+        };
+        let read = read.await;
+        let mut changes = None;
+        let noted = library.edit_with(|records| {
+            let sighting = batch.sighting.borrow();
+            let mut edits = sighting.confirmations(records);
+            if read.is_ok() {
+                edits.extend(sighting.conclude(records, changes.insert(self.result.borrow().changes.clone())));
+            }
+            Ok(edits)
+        });
+        let noted = noted.await;
+        if let (Ok(()), Some(changes)) = (&noted, changes) {
+            self.result.borrow_mut().changes = changes;
+        }
+        read.and(noted).map(|()| batch.archives.into_inner())
     }
 
-    async fn read(&self, batch: &Batch<H::Data>, files: &[Picked<H::Data>]) -> Result<()> {
+    /// Moves the pictures whose files are among those that wait, and gives the files that are to be stored.
+    async fn sort(&self, batch: &Batch<H::Data>) -> Result<Vec<Picked<H::Data>>> {
+        let Self { library, job, .. } = *self;
+        let mut waiting = batch.waiting.take();
+        waiting.sort_by_cached_key(|(file, _)| natural_key(&file.path));
+        let hashes: BTreeSet<&str> = waiting.iter().map(|(_, hash)| hash.as_str()).collect();
+        let twins: Vec<Id> = {
+            let records = &library.collection().records;
+            hashes.into_iter().flat_map(|hash| records.with_hash(hash)).map(|twin| twin.id).collect()
+        };
+        // A file may be all that is left of a picture with its bytes.
+        library.check_readable(job, &twins).await?;
+        let files: Vec<(&str, &str)> = waiting.iter().map(|(file, hash)| (&*file.path, &**hash)).collect();
+        let (mut fates, mut changes) = (Vec::new(), self.result.borrow().changes.clone());
+        library
+            .edit_with(|records| {
+                let moves;
+                (fates, moves) = batch.sighting.borrow_mut().sort(records, &files, self.options.unsure, &mut changes);
+                Ok(moves)
+            })
+            .await?;
+        self.result.borrow_mut().changes = changes;
+        let mut copies = Vec::new();
+        for ((file, _), fate) in waiting.into_iter().zip(fates) {
+            match fate {
+                Fate::Known(known) => self.skip_known(&file.path, &known),
+                Fate::Stored => copies.push(file),
+                Fate::Moved => {}
+            }
+        }
+        Ok(copies)
+    }
+
+    /// Reads and stores `files`. If they are `screened`, those whose bytes the collection had are left waiting.
+    async fn read_all(&self, batch: &Batch<H::Data>, files: &[Picked<H::Data>], screened: bool) -> Result<()> {
+        let runs = batches(files, self.job.lanes(), |file| file.source.size());
+        let read = in_lanes(runs, self.job.lanes(), async |run| self.read(batch, run, screened).await).await;
+        let last = batch.pending.borrow_mut().take(self.library.host.stopwatch());
+        let stored = self.store(batch, last).await;
+        read.and(stored)
+    }
+
+    async fn read(&self, batch: &Batch<H::Data>, files: &[Picked<H::Data>], screened: bool) -> Result<()> {
         let Self { library, job, .. } = *self;
         job.check()?;
         let arrival = |file: &Picked<H::Data>| {
-            let (sighting, collection) = (batch.sighting.borrow(), library.collection());
-            let known = sighting.known_at(&file.path).iter().filter_map(|id| collection.records.get(*id));
-            let hashes = known.filter(|record| record.unreadable.is_none()).map(|record| record.hash.clone());
-            library.arrival(file.source.clone(), hashes.collect(), self.keep_originals)
+            let known =
+                batch.sighting.borrow().known_hashes(&library.collection().records, &file.path, file.source.size());
+            library.arrival(file.source.clone(), if screened { known } else { Vec::new() }, self.options.originals)
         };
         let preparations = job.prepare(files.iter().map(arrival).collect(), &batch.describing).await?;
         let meet = |file: &Picked<H::Data>, hash: &str| {
-            if !file.unfiled {
-                batch.sighting.borrow_mut().meet(&library.collection().records, &file.path, hash);
-            }
+            let records = &library.collection().records;
+            batch.sighting.borrow_mut().meet(records, &file.path, hash, file.modified, !file.unfiled);
         };
+        let hold = |file: &Picked<H::Data>, hash: String| {
+            meet(file, &hash);
+            batch.waiting.borrow_mut().push((file.clone(), hash));
+        };
+        let was_there = |content: &Content| screened && batch.sighting.borrow().had(&content.hash, content.size);
         for (file, preparation) in files.iter().zip(preparations) {
             self.counter.advance(job, 1);
             match preparation {
-                Preparation::Known(hash) => {
-                    meet(file, &hash);
-                    self.skip(&file.path, ALREADY_THERE);
-                }
+                Preparation::Known(hash) => hold(file, hash),
+                Preparation::Ready(ready) if was_there(&ready.content) => hold(file, ready.content.hash),
                 Preparation::Archive if file.source.entry.is_none() => batch.archives.borrow_mut().push(file.clone()),
                 Preparation::Archive => {
                     self.skip(&file.path, "The file is a ZIP archive inside another. Unpack that first.")
@@ -238,11 +333,11 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
             damaged,
             has_more_frames,
             facts: Some(facts),
-            sighting: batch.number,
+            origin: Some(batch.sighting.borrow().number),
             absence: file.unfiled.then_some(Absence::Unfiled),
             ..Record::new(file.path.clone(), hash, size, format)
         };
-        Incoming::new(record, ready, self.keep_originals.then(|| file.source.data.clone()))
+        Incoming::new(record, ready, self.options.originals.then(|| file.source.data.clone()))
     }
 
     /// Stores one segment. A file that vanished after it was read fails the whole write, so the rest are tried again.
@@ -269,31 +364,25 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
     }
 
     async fn commit(&self, batch: &Batch<H::Data>, pictures: &[Incoming<H::Data>]) -> Result<()> {
-        let Self { library, job, .. } = *self;
-        // A file from a folder that has moved may be all that is left of a picture with its bytes.
-        let mut twins: Vec<Id> = {
-            let records = &library.collection().records;
-            pictures.iter().flat_map(|new| records.with_hash(&new.record.hash).take(1)).map(|twin| twin.id).collect()
-        };
-        twins.sort_unstable();
-        twins.dedup();
-        library.check_readable(job, &twins).await?;
-
-        let (mut refused, mut repaired) = (Vec::new(), Vec::new());
+        let library = self.library;
+        let (mut known, mut repaired, mut added) = (Vec::new(), Vec::new(), Vec::new());
         library
             .commit(async |head| {
                 let records = &library.collection().records;
                 let arrivals = pictures.iter().map(|picture| picture.record.clone()).collect();
                 let mut admitted = Vec::new();
-                for (picture, admission) in pictures.iter().zip(batch.sighting.borrow().admit(records, arrivals)) {
+                for (picture, admission) in pictures.iter().zip(admit(&batch.sighting.borrow(), records, arrivals)) {
                     let record = match admission {
-                        Admission::New(record) => record,
+                        Admission::New(record) => {
+                            added.push(head.next_id);
+                            record
+                        }
                         Admission::Repair(record, old) => {
                             repaired.push((old, Edit::Remove { time: 0.0 }));
                             record
                         }
-                        Admission::Refused(reason) => {
-                            refused.push((&picture.record.path, reason));
+                        Admission::Known(path) => {
+                            known.push((&picture.record.path, path));
                             continue;
                         }
                     };
@@ -308,9 +397,11 @@ impl<H: Host, J: Job<H::Data>> Import<'_, H, J> {
                 Ok(Some(Change { segments, rows }))
             })
             .await?;
-        self.result.borrow_mut().added += pictures.len() - refused.len() - repaired.len();
-        self.result.borrow_mut().repaired += repaired.len();
-        refused.into_iter().for_each(|(path, reason)| self.skip(path, reason));
+        known.into_iter().for_each(|(path, known)| self.skip_known(path, &known));
+        let mut result = self.result.borrow_mut();
+        result.added += added.len();
+        result.repaired += repaired.len();
+        result.changes.new.extend(added);
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use super::confirming::{Confirmation, SearchVerdict, query_from};
 use super::indexes::Readiness;
 use super::{Host, Job, Library, LibraryError, Region, Result, in_lanes};
+use crate::collection::dates::Period;
 use crate::collection::{CategoryScore, Hit, Id, QueryPicture, Request};
 use crate::distance::Distance;
 use crate::methods::local::Query;
@@ -45,6 +46,8 @@ pub struct SearchOptions {
     pub rerank: Option<bool>,
     pub confirm: Option<bool>,
     pub category: Option<String>,
+    pub from: Option<String>,
+    pub to: Option<String>,
     pub provisional: Option<bool>,
 }
 
@@ -239,6 +242,7 @@ impl<H: Host> Library<H> {
             exhaustive: options.exhaustive == Some(true),
             rerank: options.rerank != Some(false),
             category: options.category.clone(),
+            period: Period::new(options.from.as_deref(), options.to.as_deref(), H::zone_offset)?,
             leads: None,
         };
         Ok(Prepared { request, queries: queries.into_iter().flatten().collect(), sources, wants_verdict, provisional })

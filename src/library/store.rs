@@ -125,6 +125,8 @@ pub trait Host {
 
     /// Milliseconds since 1970.
     fn now(&self) -> f64;
+    /// The user's [`Zone`](crate::collection::dates::Zone).
+    fn zone_offset(time: f64) -> f64;
     /// Milliseconds on a clock that is fine enough to time a search.
     fn stopwatch(&self) -> f64;
     /// A number that nobody can foresee.

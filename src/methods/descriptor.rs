@@ -34,6 +34,8 @@ pub enum Kind {
     Deep,
     /// What the search for copies starts from.
     Signature,
+    /// What the shots of a burst are ordered by.
+    Sharpness,
     /// Local features: their words, signatures, sizes and directions.
     VisualWords,
     /// Where those features lie. It is a row of its own, as a search reads it for a few pictures only.
@@ -63,6 +65,7 @@ impl Kind {
             Self::Vocabulary,
             Self::Network,
             Self::Signature,
+            Self::Sharpness,
             Self::VisualWords,
             Self::Places,
             Self::Deep,
@@ -80,6 +83,7 @@ impl Kind {
             Self::Network => format!("network-{}", network::VERSION),
             Self::Deep => format!("deep-{}", deep::VERSION),
             Self::Signature => "signature".into(),
+            Self::Sharpness => "sharpness".into(),
             Self::VisualWords => format!("words-{}", local::VERSION),
             Self::Places => format!("places-{}", local::VERSION),
             Self::LocalQuery => "query".into(),
@@ -117,6 +121,7 @@ impl Kind {
             Self::Network => network::DESCRIPTOR_BYTES,
             Self::Deep => deep::DESCRIPTOR_BYTES,
             Self::Signature => copies::SIGNATURE_BYTES,
+            Self::Sharpness => size_of::<f32>(),
             Self::VisualWords => local::WORDS_BYTES,
             Self::Places => local::PLACES_BYTES,
             Self::LocalQuery => 0,
@@ -176,6 +181,7 @@ impl Describer {
                 Kind::Network => row.extend(self.network.as_mut()?.describe(picture)),
                 Kind::Deep => row.extend(self.deep.as_mut()?.describe(picture)),
                 Kind::Signature => row.extend(copies::signature(picture)),
+                Kind::Sharpness => row.extend(copies::sharpness(picture).to_le_bytes()),
                 Kind::VisualWords => row.extend(&features.words),
                 Kind::Places => row.extend(&features.places),
                 Kind::LocalQuery => row.extend(local::Query::new(picture).to_bytes()),

@@ -1,7 +1,7 @@
 //! Methods that compare two descriptors directly.
 //!
-//! With several examples, a record's cost is that to the nearest one. A record nearer to an unwanted example than
-//! to any wanted one is not found.
+//! With several examples, a record's cost is that to the nearest one. A record that is nearer to an unwanted example
+//! than to any wanted one has its cost multiplied by the ratio of the two, so a copy of that example is not found.
 
 use super::{Example, Nearest, Query};
 use crate::distance::Distance;
@@ -40,15 +40,16 @@ impl<'a, P: Pairwise> Comparison<'a, P> {
     }
 
     #[inline]
-    fn unless_unwanted(&self, slot: usize, cost: f32) -> f32 {
-        let unwanted = self.unlike.iter().any(|probe| self.records.cost(probe, slot, self.distance) < cost);
-        if unwanted { f32::INFINITY } else { cost }
+    fn demoted(&self, slot: usize, cost: f32) -> f32 {
+        let costs = self.unlike.iter().map(|probe| self.records.cost(probe, slot, self.distance));
+        let unwanted = costs.fold(f32::INFINITY, smaller);
+        if unwanted < cost { cost * (cost / unwanted) } else { cost }
     }
 
     #[inline]
     fn cost(&self, slot: usize) -> f32 {
         let costs = self.like.iter().map(|probe| self.records.cost(probe, slot, self.distance));
-        self.unless_unwanted(slot, costs.fold(f32::INFINITY, smaller))
+        self.demoted(slot, costs.fold(f32::INFINITY, smaller))
     }
 
     pub fn all_costs(&self, costs: &mut Vec<f32>) {
@@ -66,7 +67,7 @@ impl<'a, P: Pairwise> Comparison<'a, P> {
             }
             let within = |probe| self.records.cost_within(probe, slot as usize, self.distance, nearest.threshold());
             if let Some(cost) = self.like.iter().filter_map(within).reduce(smaller) {
-                nearest.offer(slot, self.unless_unwanted(slot as usize, cost));
+                nearest.offer(slot, self.demoted(slot as usize, cost));
             }
         });
     }

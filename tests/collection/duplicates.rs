@@ -13,7 +13,7 @@ const TONED: Relation = Relation::Versions(Difference::Tone);
 fn suspects(pairs: impl IntoIterator<Item = (Id, Id)>, similar: &[(Id, Id)]) -> Suspects {
     let alignment = Alignment { symmetry: Symmetry::default(), edges: [0.0, 0.0, 1.0, 1.0] };
     let candidates = pairs.into_iter().map(|(first, second)| Candidate { first, second, alignment }).collect();
-    Suspects { candidates, similar: similar.to_vec() }
+    Suspects { candidates, similar: similar.to_vec(), ..Suspects::default() }
 }
 
 /// Makes the pending checks, in which all working copies agree, and gives their number.
@@ -87,6 +87,22 @@ fn an_edit_or_a_similar_picture_is_listed_only_when_marked() {
 }
 
 #[test]
+fn frames_from_a_tripod_are_one_similar_group_with_the_sharpest_first() {
+    let groups_with = |sharpness: [f32; 3]| {
+        let (records, mut findings) = (collection_of(files(3)).records, Findings::default());
+        let suspects = Suspects { sharpness: (0..).zip(sharpness).collect(), ..suspects([(0, 1), (1, 2)], &[]) };
+        settle(&records, &suspects, &mut findings, |_, _| TONED);
+        review(&records, &suspects, &findings)
+            .groups
+            .into_iter()
+            .map(|group| (group.kind, group.ids))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(groups_with([1.0, 1.1, 2.0]), [(DuplicateKind::Similar, vec![2, 1, 0])]);
+    assert_eq!(groups_with([1.0, 1.1, 1.2]), [(DuplicateKind::Copy, vec![0, 1, 2])]);
+}
+
+#[test]
 fn nothing_goes_in_favour_of_a_file_that_goes() {
     let chain: Vec<_> = (0..9).map(|id| (id, id + 1, SMALLER)).collect();
     assert_eq!(list(files(10), &chain, &[]).paths, ["a/1", "a/3", "a/5", "a/7", "a/9"]);
@@ -152,10 +168,15 @@ fn a_path_that_an_unrelated_picture_shares_is_withheld() {
 #[test]
 fn nothing_is_listed_in_favour_of_a_file_that_is_gone_or_overwritten() {
     let withheld = DeletionList { paths: vec![], withheld: vec![1] };
-    for absence in [Absence::Missing, Absence::Changed, Absence::Unchecked] {
+    let with_source = |absence| {
         let mut records = files(3);
         records[0].absence = Some(absence);
-        assert_eq!(list(records, &[(0, 1, SMALLER), (1, 2, TONED)], &[]), withheld);
+        reviewed(records, &[(0, 1, SMALLER), (1, 2, TONED)], &[])
+    };
+    assert_eq!(with_source(Absence::Unchecked).list, withheld);
+    for absence in [Absence::Missing, Absence::Changed] {
+        let Review { groups, list } = with_source(absence);
+        assert_eq!((&groups[0].ids, list), (&vec![1, 2], DeletionList::default()));
     }
     let overwritten = vec![record(0, "a/1.jpg", "x"), record(1, "a/copy.jpg", "y"), record(2, "a/1.jpg", "cut")];
     assert_eq!(list(overwritten, &[(0, 1, SMALLER)], &[]), withheld);

@@ -3,6 +3,7 @@
 
 mod archives;
 mod building;
+mod dates;
 mod duplicates;
 mod label_sheets;
 mod scoring;

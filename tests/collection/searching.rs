@@ -42,10 +42,10 @@ fn a_stored_query_is_its_own_first_hit_even_beside_an_identical_picture() {
 }
 
 #[test]
-fn a_category_or_an_unwanted_example_narrows_the_search() {
+fn a_category_narrows_the_search_and_an_unwanted_example_sends_its_like_to_the_end() {
     let mut collection = five_greys();
     assert_eq!(found(&mut collection, &Request { category: Some("dark".into()), ..like(Method::Psnr, &[4]) }), [1, 0]);
-    assert_eq!(found(&mut collection, &Request { unlike: stored(&[0]), ..like(Method::Psnr, &[4]) }), [4, 2, 3]);
+    assert_eq!(found(&mut collection, &Request { unlike: stored(&[0]), ..like(Method::Psnr, &[4]) }), [4, 2, 3, 1]);
 }
 
 #[test]

@@ -77,15 +77,16 @@ impl Run {
             own.into_iter().choose_multiple(&mut random, 3).into_iter().map(|record| (record.id, record.path)).unzip();
         match random.random_range(if step == 0 { 0..4 } else { 1..12 }) {
             0 | 1 => {
-                let result =
-                    catalogue.add(&job, library, vec![file("backup.zip", &self.backup.get().unwrap())], true).await;
+                let result = catalogue
+                    .add(&job, library, vec![file("backup.zip", &self.backup.get().unwrap())], Default::default())
+                    .await;
                 let (mut model, paths) = (self.model.borrow_mut(), paths_of("trip", IN_BACKUP));
                 model.apply(&paths, result.restored == ["c"], |_| Some(None));
                 model.expect_all_or_none(paths, Some(None));
             }
             2..=4 => {
                 let seeds = (first_seed..first_seed + 12).choose_multiple(&mut random, 6);
-                let result = catalogue.add(&job, library, folder(name, seeds.clone()), true).await;
+                let result = catalogue.add(&job, library, folder(name, seeds.clone()), Default::default()).await;
                 let is_sure =
                     result.stopped.is_none() && result.skipped.iter().all(|file| file.reason.starts_with("Already"));
                 self.model.borrow_mut().apply(&paths_of(name, seeds), is_sure, |old| old.clone().or(Some(None)));

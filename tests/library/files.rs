@@ -55,7 +55,7 @@ impl Visit {
     }
 
     pub async fn add(&self, files: Vec<Picked<Bytes>>) -> Imported {
-        let result = self.catalogue.add(&Workers::default(), &self.library, files, true).await;
+        let result = self.catalogue.add(&Workers::default(), &self.library, files, Default::default()).await;
         assert_eq!(result.stopped, None);
         result
     }

@@ -27,7 +27,7 @@ fn a_cancelled_restore_leaves_only_what_another_tab_added() {
             second.add(folder("mine", 0..3)).await;
         };
         let job = Workers::cancelled_at(300);
-        let (result, ()) = join!(first.catalogue.add(&job, &first.library, dropped, true), meanwhile);
+        let (result, ()) = join!(first.catalogue.add(&job, &first.library, dropped, Default::default()), meanwhile);
         assert_eq!(result.stopped, Some(LibraryError::Cancelled));
         assert_eq!(
             Vec::from_iter(contents(&first.library).await.into_keys()),

@@ -42,7 +42,8 @@ fn another_tab_cannot_write_into_the_database_that_sealing_left_behind() {
         // Noting the new database, filling it, and giving it the name.
         world.fault.set(Some((world.writes.get() + 2, Fault::DiesAfter)));
         assert!(first.catalogue.seal(&Workers::default(), &first.library, "right").await.is_err());
-        let result = second.catalogue.add(&Workers::default(), &second.library, folder("b", 5..6), true).await;
+        let result =
+            second.catalogue.add(&Workers::default(), &second.library, folder("b", 5..6), Default::default()).await;
         assert_eq!(result.stopped.unwrap().to_string(), "The collection “c” was sealed in another tab.");
     });
 }
@@ -53,7 +54,7 @@ fn a_backup_dropped_on_a_sealed_collection_is_sealed_too() {
         let (_, catalogue) = Tab::open(&World::new());
         let library = catalogue.open("mine", &with("right"), true).await.unwrap();
         let files = [folder("a", 0..1), vec![file("b.zip", &holiday(1..3).await.get().unwrap())]].concat();
-        assert_eq!(catalogue.add(&Workers::default(), &library, files, true).await.restored, ["Holiday"]);
+        assert_eq!(catalogue.add(&Workers::default(), &library, files, Default::default()).await.restored, ["Holiday"]);
         assert!(catalogue.open("Holiday", &with("right"), false).await.unwrap().state().sealed);
     });
 }

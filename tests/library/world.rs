@@ -270,6 +270,10 @@ impl Host for Tab {
         self.world.time.get()
     }
 
+    fn zone_offset(_: f64) -> f64 {
+        0.0
+    }
+
     /// Runs fast, so that an import of a few pictures is stored in several segments.
     fn stopwatch(&self) -> f64 {
         f64::from(self.random()) * 200.0

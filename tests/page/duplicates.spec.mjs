@@ -26,15 +26,18 @@ test("duplicates are reviewed by keyboard, and the list names only what can go",
   await app.add("c", app.folder("photos", { ...scenes(10, 240, 160, 10), ...copies }));
   await app.go("Duplicates");
   await expect(app.button("Identical (1)")).toBeVisible();
+  await expect(page.getByText(/^3 groups: [\d.]+ kB to win, or up to/)).toBeVisible();
   await app.button("Copies (2)").click();
-  await expect(page.locator(".cards li")).toHaveText([
+  await app.button("Compare group 1").press("Enter");
+  await expect(page.locator(".compared li")).toHaveText([
     /1\.jpg.*900 × 600.*No date taken.*The source: no\. 2 is a smaller copy.*Keep \(suggested\)/,
     /1 small\.jpg.*Made from no\. 1.*To delete/,
   ]);
   await page.keyboard.press("1");
   await expect(page.locator(".verdict")).toHaveText(["To delete", "Keep"]);
   await page.keyboard.press("ArrowRight");
-  await expect(page.locator(".cards li")).toHaveText([/2\.jpg.*Cropped.*Keep$/, /2 crop\.jpg.*Cropped.*Keep$/]);
+  await expect(page.locator(".compared li")).toHaveText([/2\.jpg.*Cropped/, /2 crop\.jpg.*Cropped/]);
+  await expect(page.locator(".verdict")).toHaveText(["Keep", "Keep"]);
   await page.keyboard.press("n");
   await expect(app.button("Copies (1)")).toBeVisible();
 
@@ -49,6 +52,7 @@ test("a double click dismisses one group, Undo keeps verdicts, and a dismissed g
   const { page } = app;
   await app.add("c", app.folder("photos", twoPairs()));
   await app.go("Duplicates");
+  await app.button("Compare group 1").click();
   await app.button("To delete").click();
   await expect(page.locator(".verdict")).toHaveText(["Keep", "Keep"]);
   await app.button("Not duplicates").dblclick({ delay: 100 });
@@ -65,10 +69,70 @@ test("a double click dismisses one group, Undo keeps verdicts, and a dismissed g
   await app.restart();
   await app.go("Duplicates");
   await app.button("Dismissed (1)").click();
-  await expect(app.page.locator(".cards li")).toHaveText(["photos/2 small.jpg", "photos/2.jpg"]);
+  await expect(app.page.locator(".strip img")).toHaveCount(2);
+  await app.button("Compare group 1").click();
+  await expect(app.page.getByRole("dialog")).toContainText("photos/2 small.jpg");
+  await app.page.keyboard.press("Escape");
   await app.button("Bring this group back").click();
   await expect(app.button("Dismissed (0)")).toBeVisible();
   expect(await listed(app)).toEqual(["photos/2 small.jpg"]);
+});
+
+/** Runs in the page: four frames of one picture. All but frame 2 are shaken and noisy. */
+async function addBurst(bytes) {
+  const picture = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+  const frame = async (shake, number) => {
+    const canvas = new OffscreenCanvas(900, 600);
+    const context = canvas.getContext("2d");
+    for (let step = 0; step < shake; step++) {
+      context.globalAlpha = 1 / (step + 1);
+      context.drawImage(picture, -9 * number - step, -30 + 7 * number);
+    }
+    const pixels = context.getImageData(0, 0, 900, 600);
+    const noise = (place) => (shake > 1 && place % 4 < 3 ? ((Math.imul(place, place + number) >>> 9) % 25) - 12 : 0);
+    pixels.data.set(Uint8ClampedArray.from(pixels.data, (value, place) => value + noise(place)));
+    context.putImageData(pixels, 0, 0);
+    return new File([await canvas.convertToBlob({ type: "image/jpeg" })], `burst/${number}.jpg`);
+  };
+  await collection.add(await Promise.all([6, 9, 1, 5].map(frame)));
+  return (await collection.images()).filter(({ path }) => path.startsWith("burst")).map(({ size }) => size);
+}
+
+test("a burst is one group with its sharpest frame first, zoomed in step and decided with one key", async ({ app }) => {
+  const { page } = app;
+  await app.add("c", app.folder("photos", scenes(10, 240, 160, 10)));
+  const sizes = await page.evaluate(addBurst, [...jpeg(5, 960, 640)]);
+  expect(sizes[2]).toBe(Math.min(...sizes));
+  await app.go("Duplicates");
+  await expect(app.button("All (1)")).toBeVisible();
+  await app.button("Compare group 1").click();
+  await expect(page.locator(".compared li")).toHaveText([/burst\/2\.jpg.*The sharpest/, /burst/, /burst/, /burst/]);
+
+  const pictures = page.locator(".viewer img:not(.thumbnail)");
+  await expect(pictures).toHaveCount(4);
+  const views = () =>
+    pictures.evaluateAll((all) =>
+      all.map((picture) => {
+        const [{ left, width, height }, pane] = [picture, picture.parentNode].map((one) => one.getBoundingClientRect());
+        return [Math.round(Math.min(width, 1.5 * height)), Math.round(left - pane.left)];
+      }),
+    );
+  await page.keyboard.press("z");
+  await expect.poll(async () => (await views())[0][0]).toBe(900);
+  const [[, left]] = await views();
+  const { x, y } = await page.locator(".viewer").nth(3).boundingBox();
+  await page.mouse.move(x + 50, y + 50);
+  await page.mouse.down();
+  await page.mouse.move(x + 90, y + 50);
+  await page.mouse.up();
+  await expect.poll(views).toEqual(Array(4).fill([900, left + 40]));
+
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("k");
+  await expect(page.locator(".verdict")).toHaveText(["Keep", "To delete", "To delete", "To delete"]);
+  expect(await listed(app)).toEqual(["burst/0.jpg", "burst/1.jpg", "burst/3.jpg"]);
+  await page.keyboard.press("u");
+  await expect(page.locator(".verdict")).toHaveText(Array(4).fill("Keep"));
 });
 
 test("a third copy overrides no verdict, and only new pairs are compared", async ({ app }) => {

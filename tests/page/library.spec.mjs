@@ -244,7 +244,7 @@ test("queries take feedback, a region and a category, and the overview leads to 
   await expect(app.results()).toHaveCount(20);
   await app.go("Overview");
   await app.button("Groups").click();
-  await app.button("Save as category").first().click();
+  await page.getByLabel("Name of group 1", { exact: true }).click();
   await page.keyboard.type("saved group\n");
   await app.go("Categories");
   await expect(app.button("saved group")).toBeVisible();

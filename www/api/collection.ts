@@ -10,6 +10,8 @@ import { searching } from "./searching.ts";
 import { studies } from "./studies.ts";
 import type { Addition, Collection, ImageInfo, Status } from "./types.ts";
 
+const FILTERS = ["category", "name", "from", "to", "absence", "sort"] as const;
+
 export interface Client {
   collection: Collection;
   update(status: Status): void;
@@ -53,8 +55,8 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
     },
 
     async add(files, options = {}) {
-      const { originals = true } = takeOptions(options, ["originals"]);
-      const answer = connection.call(opened.library, "add", [[], originals], options, picked([...files]));
+      const how = takeOptions(options, ["originals", "partial", "unsure"]);
+      const answer = connection.call(opened.library, "add", [[], how], options, picked([...files]));
       const { result, stopped } = await (answer as ReturnType<CollectionOperations["add"]>);
       if (stopped) throw Object.assign(namedError(stopped.name, stopped.message), { result });
       return result;
@@ -63,10 +65,14 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
     pause: () => call("pause", {}, true),
     resume: () => call("pause", {}, false),
     images: async (ids) => JSON.parse(await call("images", {}, ids && checkIds(ids))) as ImageInfo[],
-    browse: async (filter = {}) => call("browse", {}, takeOptions(filter, ["category", "name"])),
+    browse: async (filter) => (await collection.timeline(filter)).ids,
+    timeline: async (filter = {}) => call("timeline", {}, takeOptions(filter, FILTERS)),
     thumbnail: async (id) => call("thumbnail", {}, checkId(id)),
     original: async (id) => call("original", {}, checkId(id)),
-    view: async (id) => call("view", {}, checkId(id)),
+    view: async (id, options = {}) => call("view", options, checkId(id), takeOptions(options, ["longest"]).longest),
+    export: async (ids, options) => (await collection.exportInDetail(ids, options)).zip,
+    exportInDetail: async (ids, options = {}) =>
+      call("export", options, checkIds(ids), takeOptions(options, ["folders"]).folders ?? "original"),
     remove: async (ids) => call("remove", {}, checkIds(ids)),
     undoRemove: async (ids) => call("undoRemove", {}, checkIds(ids)),
 
@@ -80,6 +86,9 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
     clusters: async (options) => call("clusters", only(options)),
     groups: async (options = {}) => call("groups", options, takeOptions(options, ["k"]).k ?? 12),
     map: async (options) => call("map", only(options)),
+
+    note: (key, text) => call("note", {}, String(key), String(text)),
+    notes: () => call("notes", {}),
 
     backup: async (options) => call("backup", only(options)),
     unreadable: () => call("unreadable", {}),

@@ -31,6 +31,10 @@ export interface SearchOptions extends JobOptions {
   unlike?: Example[];
   /** Search only this category. */
   category?: string;
+  /** Search only the pictures from this day on, such as `2015-07-31`. */
+  from?: string;
+  /** Search only those up to this day, which is included. */
+  to?: string;
   /** Answer now with the best that is ready, instead of waiting for background work. */
   provisional?: boolean;
 }
@@ -54,6 +58,8 @@ const OPTIONS = [
   "confirm",
   "unlike",
   "category",
+  "from",
+  "to",
   "provisional",
 ] as const;
 

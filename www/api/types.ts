@@ -12,19 +12,24 @@ export type {
   Access,
   AddResult,
   Cell,
+  Changes,
   ClusterReport,
   CollectionInfo,
   Distance,
   ErrorName,
   Filter,
+  Folders,
   Id,
   ImageInfo,
   Method,
   MethodInfo,
+  Month,
   Progress,
   Settings,
+  Sorting,
   UnreadablePicture,
   Variant,
+  Whereabouts,
 } from "../generated/lookalike.js";
 export type * from "./duplicates.ts";
 export type * from "./explaining.ts";
@@ -49,6 +54,21 @@ export type Addition = File | { file: File; path: string; unfiled?: boolean };
 export interface AddOptions extends JobOptions {
   /** `false` keeps only the working copies of large pictures, which give the same results. Default `true`. */
   originals?: boolean;
+  /** These are only some of their folders' files, so those that are left out are not gone. Default `false`. */
+  partial?: boolean;
+  /** What the files are that would otherwise be passed over, and listed in `changes.unsure`. */
+  unsure?: core.Whereabouts;
+}
+
+export interface ExportOptions extends JobOptions {
+  /** Default `original`. */
+  folders?: core.Folders;
+}
+
+export interface Timeline {
+  ids: Uint32Array;
+  /** How many of `ids`, in turn, are of each month. Empty unless they are sorted by date. */
+  months: core.Month[];
 }
 
 export interface SettingsChange extends Partial<Omit<core.Settings, "base">> {
@@ -79,13 +99,22 @@ export interface Collection extends Searching, Explaining, Labels, Studies, Dupl
   resume(): Promise<void>;
   /** All pictures by path, or those of `ids` that exist. */
   images(ids?: Iterable<core.Id>): Promise<core.ImageInfo[]>;
-  /** The ids of the pictures that pass `filter`, by path. */
+  /** The ids of the pictures that pass `filter`, by path unless it says otherwise. */
   browse(filter?: core.Filter): Promise<Uint32Array>;
+  /** The same, with their months. */
+  timeline(filter?: core.Filter): Promise<Timeline>;
   thumbnail(id: core.Id): Promise<Blob>;
   /** Rejects if only the working copy was kept. */
   original(id: core.Id): Promise<Blob>;
-  /** The picture in a format that any browser shows. */
-  view(id: core.Id): Promise<Blob>;
+  /** The picture in a format that any browser shows. One that is converted gets at most `longest`, by default 4,096. */
+  view(id: core.Id, options?: JobOptions & { longest?: number }): Promise<Blob>;
+  /** A ZIP of the originals, with their names and dates. A clashing name gets a number. */
+  export(ids: Iterable<core.Id>, options?: ExportOptions): Promise<Blob>;
+  /** The same, with the paths of the pictures whose originals it lacks. */
+  exportInDetail(
+    ids: Iterable<core.Id>,
+    options?: ExportOptions,
+  ): Promise<{ zip: Blob } & Omit<core.Export<Blob>, "pieces">>;
   remove(ids: Iterable<core.Id>): Promise<void>;
   /** Works for a minute after `remove`. */
   undoRemove(ids: Iterable<core.Id>): Promise<void>;
@@ -99,6 +128,11 @@ export interface Collection extends Searching, Explaining, Labels, Studies, Dupl
   /** K-means groups on the descriptors of `best`, or of `quick` during the deep pass. Largest first, each starting with its most typical picture. */
   groups(options?: JobOptions & { k?: number }): Promise<core.Id[][]>;
   map(options?: JobOptions): Promise<MapLayout>;
+
+  /** Keeps a short text with the collection, sealed if that is. The latest 100 stay, and backups have none. */
+  note(key: string, text: string): Promise<void>;
+  /** Each note's key and text, the latest last. */
+  notes(): Promise<[string, string][]>;
 
   /** Leaves out what `unreadable` then lists. A backup is never sealed. */
   backup(options?: JobOptions): Promise<Blob>;

@@ -1,6 +1,6 @@
 // What the scripting API can ask of one collection: its pictures, its settings and its backup.
 import pMap from "p-map";
-import type { Data, Filter, Id, SettingsFields } from "../generated/lookalike.js";
+import type { Data, Filter, Folders, Id, SettingsFields } from "../generated/lookalike.js";
 import { blobOf, portable } from "../workers/data.ts";
 import type { Context } from "./background.ts";
 import { fileOf } from "./studies.ts";
@@ -8,9 +8,9 @@ import { runOnPicture } from "./workers.ts";
 
 const PIECES_PER_BLOB = 16;
 
-async function viewable({ job }: Context, data: Data | undefined): Promise<Blob> {
+async function viewable({ job }: Context, data: Data | undefined, longest?: number): Promise<Blob> {
   const file = data && (await portable(data));
-  return runOnPicture(job.signal, (worker, allowance) => worker.viewable(file, allowance));
+  return runOnPicture(job.signal, (worker, allowance) => worker.viewable(file, allowance, longest));
 }
 
 /** Decrypted pieces become Blobs a few at a time, which the browser can move out of memory. */
@@ -31,17 +31,20 @@ export const operations = {
     if (!ids) await library.refresh();
     return library.images(ids);
   },
-  browse: ({ library }: Context, filter: Filter) => library.browse(filter),
+  timeline({ library }: Context, filter: Filter) {
+    const [ids, months] = library.browse(filter);
+    return { ids, months };
+  },
   fingerprint: ({ library }: Context) => library.fingerprint(),
   unreadable: ({ library }: Context) => library.unreadable(),
 
   thumbnail: async ({ library }: Context, id: Id) => blobOf(await library.thumbnail(id), "image/jpeg"),
   original: async ({ library }: Context, id: Id) => blobOf(await library.original(id), library.mime(id)),
-  async view(context: Context, id: Id): Promise<Blob> {
+  async view(context: Context, id: Id, longest: number | undefined): Promise<Blob> {
     const { library, job } = context;
     await library.checkReadable(job, Uint32Array.of(id));
     const file = await (library.image(id).hasOriginal ? library.original(id) : library.workingCopy(id));
-    return library.showsAsItIs(id) ? blobOf(file, library.mime(id)) : viewable(context, file);
+    return library.showsAsItIs(id) ? blobOf(file, library.mime(id)) : viewable(context, file, longest);
   },
   baseImage: async (context: Context) => viewable(context, await context.library.baseImage()),
 
@@ -59,5 +62,11 @@ export const operations = {
   groups: ({ library, job }: Context, k: number) => library.groups(job, k),
   map: ({ library, job }: Context) => library.map(job).then(([ids, positions]) => ({ ids, positions })),
   backup: async ({ library, job }: Context) => joinedBlob(await library.backup(job), "application/zip"),
+  async export({ library, job }: Context, ids: Uint32Array, folders: Folders) {
+    const { pieces, ...lacking } = await library.exportFiles(job, ids, folders);
+    return { zip: await joinedBlob(pieces, "application/zip"), ...lacking };
+  },
+  note: ({ library }: Context, key: string, text: string) => library.note(key, text),
+  notes: ({ library }: Context) => library.notes(),
   close: ({ library }: Context) => library.close(`The collection “${library.state().name}” was closed.`),
 };

@@ -25,7 +25,7 @@ async function rehearse(catalogue: Catalogue): Promise<void> {
   const files = Array.from({ length: COPIES }, (_, copy) =>
     blobs.map((data, place) => ({ source: { data }, path: `${copy}-${place}`, modified: 0, unfiled: true })),
   );
-  await catalogue.add(job, library, files.flat(), true);
+  await catalogue.add(job, library, files.flat(), {});
   await library.settle(job);
 }
 

@@ -74,14 +74,14 @@ export function collectionOperations(catalogue: core.Catalogue) {
     ...duplicateOperations,
     seal: ({ library, background, job }: Context, passphrase: string) =>
       background.yieldTo(() => catalogue.seal(job, library, passphrase)),
-    async add({ library, background, job }: Context, files: PickedFile[], keepOriginals: boolean) {
+    async add({ library, background, job }: Context, files: PickedFile[], options: core.ImportOptions) {
       endRehearsal();
       const picked = files.map(({ file, ...rest }) => ({
         ...rest,
         source: { data: file },
         modified: (file as File).lastModified ?? 0,
       }));
-      const [result, error] = await background.yieldTo(() => catalogue.add(job, library, picked, keepOriginals));
+      const [result, error] = await background.yieldTo(() => catalogue.add(job, library, picked, options));
       return { result, stopped: error && { name: error.name as core.ErrorName, message: error.message } };
     },
   };

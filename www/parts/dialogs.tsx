@@ -38,8 +38,16 @@ export async function choose<Choice extends string>(
   return (await ask(title, body, choices))[0] as Choice;
 }
 
+interface NameFieldProps {
+  label: string;
+  initial: string;
+  required?: boolean;
+  suggestions?: string[];
+}
+
 /** A name of only spaces counts as none, so the dialog stays open and asks again. */
-export function NameField({ label, initial, required = true }: { label: string; initial: string; required?: boolean }) {
+export function NameField({ label, initial, required = true, suggestions = [] }: NameFieldProps) {
+  const list = useId();
   const check = (input: HTMLInputElement) =>
     input.setCustomValidity(required && !input.value.trim() ? "Type a name, and not only spaces." : "");
   return (
@@ -51,8 +59,14 @@ export function NameField({ label, initial, required = true }: { label: string; 
         required={required}
         maxLength={200}
         autocomplete="off"
+        list={suggestions.length > 0 ? list : undefined}
         onInput={({ currentTarget }) => check(currentTarget)}
       />
+      <datalist id={list}>
+        {suggestions.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
     </label>
   );
 }
@@ -63,13 +77,19 @@ export async function askText(
   action: string,
   initial = "",
   required = true,
+  suggestions: string[] = [],
 ): Promise<string> {
-  const field = <NameField label={label} initial={initial} required={required} />;
+  const field = <NameField label={label} initial={initial} required={required} suggestions={suggestions} />;
   return String((await ask(title, field, { ok: action }))[1].get("name")).trim();
 }
 
 export function inform(title: string, body: ComponentChildren): void {
   ask(title, body, {}).catch(() => {});
+}
+
+/** Closes the latest dialog with this title. */
+export function closeDialog(title: string): void {
+  [...document.querySelectorAll("dialog")].findLast((dialog) => dialog.dataset.title === title)?.close();
 }
 
 export function closeDialogs(): void {
@@ -86,7 +106,13 @@ function Dialog({ title, body, choices, finish }: Request) {
   const buttons = Object.entries(choices);
   const onClose = () => finish(dialog.current?.returnValue ?? "", new FormData(form.current ?? undefined));
   return (
-    <dialog ref={dialog} class={buttons.length > 0 ? "" : "wide"} aria-labelledby={heading} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class={buttons.length > 0 ? "" : "wide"}
+      data-title={title}
+      aria-labelledby={heading}
+      onClose={onClose}
+    >
       <form ref={form} method="dialog" autocomplete="off">
         <div class="heading">
           <h2 id={heading}>{title}</h2>

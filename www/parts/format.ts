@@ -1,5 +1,5 @@
 // Numbers as the page writes them: the same on every computer, so that a class can compare.
-import type { Distance, Protocol } from "../api/types.ts";
+import type { Distance, ImageInfo, Protocol } from "../api/types.ts";
 
 const whole = new Intl.NumberFormat("en");
 
@@ -18,6 +18,25 @@ export function bytes(number: number): string {
 export function duration(seconds: number): string {
   return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
+
+// Dates are already by the clock on the wall, so they are written as if that were UTC.
+const moments = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeStyle: "medium", timeZone: "UTC" });
+const months = new Intl.DateTimeFormat("en-GB", { month: "long", year: "numeric", timeZone: "UTC" });
+
+export const monthName = (month: string) => (month ? months.format(new Date(`${month}-01`)) : "Without a date");
+
+export function dateOf({ date, taken }: ImageInfo): string {
+  const time = Date.parse(`${date}Z`);
+  const text = Number.isNaN(time) ? date : moments.format(time);
+  return taken ? `Taken ${text}` : `No date taken${text ? `. File date ${text}` : ""}`;
+}
+
+export const ABSENCES: Record<NonNullable<ImageInfo["absence"]>, string> = {
+  unfiled: "Pasted, or inside a ZIP",
+  missing: "No longer in its folder",
+  changed: "An earlier version of its file",
+  unchecked: "Not seen in the latest import",
+};
 
 export function score(value: number, unit: string): string {
   return unit === "dB" ? `${fixed(value)} dB` : `${unit} ${fixed(value, Math.abs(value) < 10 ? 3 : 1)}`;

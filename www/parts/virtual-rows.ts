@@ -1,6 +1,6 @@
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import type { RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 /** In pixels a millisecond. Past this, rows fly by too fast to be seen. */
 const FLYING_SPEED = 5;
@@ -8,12 +8,8 @@ const PAUSE_MILLISECONDS = 80;
 
 type Rows = Virtualizer<HTMLElement, Element>;
 
-/** The rows of equal height that are in or near view in `scroller`, and whether they are flying by. */
-export function useVirtualRows(
-  scroller: RefObject<HTMLElement | null>,
-  count: number,
-  height: number,
-): [Rows, boolean] {
+/** The rows that are in or near view in `scroller`, and whether they are flying by. */
+export function useVirtualRows(scroller: RefObject<HTMLElement | null>, heights: number[]): [Rows, boolean] {
   const [{ isFlying }, setMotion] = useState({ offset: 0, time: 0, isScrolling: false, isFlying: false });
   const onChange = ({ scrollOffset, isScrolling }: Rows) =>
     setMotion((last) => {
@@ -23,9 +19,9 @@ export function useVirtualRows(
       return { offset, time, isScrolling, isFlying: isScrolling && last.isScrolling && isFast };
     });
   const options = {
-    count,
+    count: heights.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => height,
+    estimateSize: (row: number) => heights[row] ?? 0,
     overscan: 2,
     isScrollingResetDelay: PAUSE_MILLISECONDS,
     observeElementRect,
@@ -35,8 +31,9 @@ export function useVirtualRows(
   };
   const [rows] = useState(() => new Virtualizer(options));
   rows.setOptions(options);
+  // Rows that changed must not be drawn once more at their old places, which would clamp the scroll position.
+  useMemo(() => rows.measure(), [heights]);
   useLayoutEffect(() => rows._didMount(), []);
   useLayoutEffect(() => rows._willUpdate());
-  useLayoutEffect(() => rows.measure(), [height]);
   return [rows, isFlying];
 }

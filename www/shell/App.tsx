@@ -20,7 +20,8 @@ import { AddButtons, Welcome } from "../views/welcome/Welcome.tsx";
 import { Banners } from "./Banners.tsx";
 import { DropTarget } from "./DropTarget.tsx";
 import { finishSample } from "./importing.tsx";
-import { go, refinements, route, VIEWS, type View } from "./route.ts";
+import { useKeptScroll } from "./memory.ts";
+import { go, hasMoved, isRecalled, route, VIEWS, type View } from "./route.ts";
 import { StatusBar } from "./StatusBar.tsx";
 import { attempt, collection, collections, locked, start, status, switchTo } from "./state.ts";
 
@@ -60,7 +61,7 @@ function Navigation() {
   return (
     <nav aria-label="Views">
       {VIEWS.slice(0, classroom).map(link)}
-      <span class="group">Classroom</span>
+      <h2 class="group">Classroom</h2>
       {VIEWS.slice(classroom).map(link)}
     </nav>
   );
@@ -108,11 +109,10 @@ function Page() {
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     document.title = `${title} · Lookalike`;
-    if (!refinements.has(route.value)) main.current?.scrollTo(0, 0);
     // The control that led here is gone, and the keyboard would start over from the top.
-    if (document.activeElement === document.body && history.state) main.current?.focus();
+    if (document.activeElement === document.body && hasMoved) main.current?.focus();
   }, [route.value]);
-  useLayoutEffect(() => void main.current?.scrollTo(0, 0), [view.value]);
+  useKeptScroll(main, { name: "page" });
   const current = collection.value;
   useEffect(() => void attempt(finishSample), [current]);
   return (
@@ -123,7 +123,7 @@ function Page() {
       ) : locked.value ? (
         <Locked key={locked.value} name={locked.value} />
       ) : current && hasPictures.value ? (
-        <Content key={current} collection={current} />
+        isRecalled.value && <Content key={current} collection={current} />
       ) : (
         <Welcome />
       )}

@@ -28,12 +28,12 @@ async function searchWithAll(findAll: Drop["findAll"]): Promise<void> {
 
 /** Unless the user aims at a zone, one picture is a query, which changes nothing, and anything more is an import. */
 function receive(transfer: DataTransfer, zone: string | undefined, isPaste = false): void {
-  const { files, hasFolders, findAll } = takeDrop(transfer);
+  const { files, hasFolders, findAll, handles } = takeDrop(transfer);
   if (files.length === 0 && !hasFolders) return;
   for (const file of isPaste ? files : []) pasted.add(file);
   const isOnePicture = files.length === 1 && !hasFolders && files.every(({ name }) => !/\.zip$/i.test(name));
   const isQuery = zone ? zone === "search" : isOnePicture && status.value?.count;
-  void attempt(() => (isQuery ? searchWithAll(findAll) : importPictures(findAll)));
+  void attempt(() => (isQuery ? searchWithAll(findAll) : importPictures(findAll, handles)));
 }
 
 export function DropTarget() {

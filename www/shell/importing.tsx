@@ -4,13 +4,14 @@ import { breathe } from "../api/assets.ts";
 import { pathOf } from "../api/collection.ts";
 import { lookalike } from "../api/lookalike.ts";
 import type { Addition, AddOptions, AddResult, Collection, JobOptions } from "../api/types.ts";
-import { Table } from "../exhibits/Table.tsx";
-import { choose, inform } from "../parts/dialogs.tsx";
-import { bytes, count, plural } from "../parts/format.ts";
+import { choose } from "../parts/dialogs.tsx";
+import { bytes, plural } from "../parts/format.ts";
 import { messageOf } from "../workers/protocol.ts";
 import { activity, watched } from "./activity.ts";
+import { type Folder, rememberFolders } from "./folders.ts";
+import { announce, askWhereabouts, together } from "./import-report.tsx";
 import { howToKeep, unlock } from "./keeping.tsx";
-import { type Notice, notify } from "./notices.ts";
+import { notify } from "./notices.ts";
 import { noteOffer, recall, remember } from "./preferences.ts";
 import { go } from "./route.ts";
 import { collection, collections, isBuiltIn, isFromDisk, locked, reopen, SAMPLE, show, trouble } from "./state.ts";
@@ -92,26 +93,11 @@ async function wantsOriginals(target: Collection, additions: Addition[]): Promis
   return answer === "originals";
 }
 
-function announce(
-  target: Collection,
-  { added, repaired, skipped, restored }: AddResult,
-  stopped = "",
-  action?: Notice["action"],
-): void {
-  const place = target === collection.value ? "" : ` to “${target.status.name}”`;
-  const done =
-    restored.length > 0 ? `Restored “${restored.join("”, “")}”` : `Added ${plural(added, "picture")}${place}`;
-  const mended = repaired > 0 ? ` Repaired ${plural(repaired, "picture")}.` : "";
-  const rows = skipped.map(({ path, reason }) => [path, reason]);
-  const open = () =>
-    inform("Skipped files", <Table title="Files and reasons" columns={["File", "Reason"]} rows={rows} />);
-  const details = rows.length > 0 ? { label: `${count(rows.length)} skipped: see why`, open } : undefined;
-  notify({ text: `${done}.${mended} ${stopped}`.trim(), details, action, isError: Boolean(stopped) }, target);
-}
-
 async function add(target: Collection, additions: Addition[], options: AddOptions): Promise<void> {
   try {
-    const result = await target.add(additions, options);
+    let result = await target.add(additions, options);
+    const unsure = result.changes.unsure.length > 0 && (await askWhereabouts(target, result.changes.unsure));
+    if (unsure) result = together(result, await target.add(additions, { ...options, unsure }));
     for (const one of additions) imported.set(fileOf(one), target);
     const restored = result.restored.at(-1);
     if (restored && target === collection.value) show(await reopen(restored), restored);
@@ -131,6 +117,7 @@ const notingPastes = (one: Addition): Addition =>
 
 export async function importPictures(
   find: (options: Required<JobOptions>) => Addition[] | Promise<Addition[]>,
+  folders?: Promise<Folder[]>,
 ): Promise<void> {
   // An earlier import may keep this one waiting while the user goes on to another collection.
   const [aimed, lockedName] = [collection.value, locked.value];
@@ -147,6 +134,7 @@ export async function importPictures(
     if (isWatching && target !== collection.value) show(target);
     if (isWatching && target.status.count === 0) go({ view: "pictures" });
     await add(target, additions, { ...options, originals: await wantsOriginals(target, additions) });
+    if (folders) await rememberFolders(target, await folders);
   });
 }
 

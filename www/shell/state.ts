@@ -3,6 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { lookalike } from "../api/lookalike.ts";
 import type { Collection, CollectionInfo, MethodInfo, Status } from "../api/types.ts";
 import { isNamed, messageOf } from "../workers/protocol.ts";
+import { forgetFoldersOfAllBut } from "./folders.ts";
 import { notify } from "./notices.ts";
 import { forgetAllBut, recall, remember } from "./preferences.ts";
 import { collection } from "./shown.ts";
@@ -91,6 +92,7 @@ export async function refreshCollections(): Promise<void> {
     const named = (wanted: unknown) => all.find(({ name }) => name === wanted);
     const wanted = named(locked.value) ?? named(recall("collection")) ?? all[0];
     forgetAllBut(all);
+    void attempt(() => forgetFoldersOfAllBut(all));
     if (collection.value) return;
     const found = wanted && (await reopen(wanted.name));
     if (!collection.value) show(found, wanted?.name);

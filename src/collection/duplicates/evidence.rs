@@ -3,7 +3,7 @@
 //! Only outcomes that are asked for here count, so the result does not depend on what earlier runs left behind.
 
 use super::grouping::Partition;
-use super::{Check, Findings, Suspects, merit};
+use super::{Check, Findings, Suspects, merit, remaining};
 use crate::collection::{Record, Records};
 use crate::copies::{Candidate, Difference, Relation};
 use crate::picture::{Format, is_own_working_copy};
@@ -79,6 +79,9 @@ impl<'a> Evidence<'a> {
         let both = [self.records.get(first)?, self.records.get(second)?];
         // Only first frames would be compared.
         if both.iter().any(|record| record.has_more_frames) || both[0].hash == both[1].hash {
+            return None;
+        }
+        if both.iter().any(|record| remaining(self.records, &record.hash).next().is_none()) {
             return None;
         }
         let relation = self.outcome(Check { first, second, alignment: Some(alignment), memory: 0 })?;

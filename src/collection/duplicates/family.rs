@@ -1,6 +1,6 @@
 //! The copies of one picture: which is the source of which, and which can go.
 
-use super::merit;
+use super::{merit, remaining};
 use crate::collection::{Absence, Id, Record, Records, Verdict};
 use crate::copies::{Difference, Reduction, Relation};
 use serde::Serialize;
@@ -49,7 +49,7 @@ impl<'a> Family<'a> {
     pub fn new(records: &'a Records, hashes: &[&str], links: &[Link]) -> Self {
         let (reductions, sources): (HashSet<&str>, HashSet<&str>) =
             links.iter().copied().filter_map(as_reduction).map(|(reduction, source, _)| (reduction, source)).unzip();
-        let mut contents: Vec<Vec<&Record>> = hashes.iter().map(|hash| records.with_hash(hash).collect()).collect();
+        let mut contents: Vec<Vec<&Record>> = hashes.iter().map(|hash| remaining(records, hash).collect()).collect();
         // Of identical files, one that the user told apart from another picture stays anyway.
         contents.iter_mut().for_each(|twins| twins.sort_by_key(|record| (record.dismissals.is_empty(), merit(record))));
         contents.sort_by_key(|twins| {

@@ -13,9 +13,16 @@ pub struct Suspects {
     pub candidates: Vec<Candidate>,
     /// Likely shots of one thing, most alike first.
     pub similar: Vec<(Id, Id)>,
+    /// The [`copies::sharpness`] of the pictures.
+    pub sharpness: BTreeMap<Id, f32>,
 }
 
 impl Suspects {
+    /// The sharpness of the content of `record`, if it is a suspect.
+    pub(super) fn sharpness_of(&self, records: &Records, record: &Record) -> Option<f32> {
+        records.with_hash(&record.hash).find_map(|twin| self.sharpness.get(&twin.id)).copied()
+    }
+
     /// The suspects among `ids`, from their `signatures` and from the pairs that are `similar`, most alike first.
     pub fn new(ids: &[Id], signatures: &[u8], similar: impl Iterator<Item = [Id; 2]>) -> Self {
         let rows: HashMap<Id, u32> = ids.iter().copied().zip(0..).collect();
@@ -25,6 +32,7 @@ impl Suspects {
         Self {
             candidates: copies::candidates(signatures, &hints).into_iter().map(by_ids).collect(),
             similar: copies::credible(signatures, &hints).into_iter().map(|[a, b]| (id(a), id(b))).collect(),
+            sharpness: BTreeMap::new(),
         }
     }
 }

@@ -4,10 +4,11 @@
 
 use super::evidence::Evidence;
 use super::family::Family;
-use super::{distinct, merit};
+use super::{Suspects, merit};
 use crate::collection::{Id, Record, Records};
 use crate::copies::Relation;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Things sorted into parts. A thing that was never joined is a part by itself.
 pub(super) struct Partition<T> {
@@ -39,7 +40,7 @@ impl<T: Copy + Ord> Partition<T> {
         }
     }
 
-    fn name(&mut self, thing: T) -> T {
+    pub fn name(&mut self, thing: T) -> T {
         *self.part_of.entry(thing).or_insert_with(|| {
             self.parts.insert(thing, vec![thing]);
             thing
@@ -58,9 +59,13 @@ fn are_told_apart<'a>(some: impl Iterator<Item = &'a Record>, others: impl Itera
 }
 
 /// Every content in the family of its copies. Most families have one member.
-pub(super) fn families<'a>(records: &'a Records, evidence: &Evidence<'a>) -> Vec<Family<'a>> {
+pub(super) fn families<'a>(
+    records: &'a Records,
+    evidence: &Evidence<'a>,
+    shots: &BTreeSet<[&str; 2]>,
+) -> Vec<Family<'a>> {
     let (different, mut links): (Vec<_>, Vec<_>) =
-        evidence.relations().partition(|(_, how)| *how == Relation::Different);
+        evidence.relations().partition(|(pair, how)| *how == Relation::Different || shots.contains(pair));
     let mut different_from: HashMap<&str, HashSet<&str>> = HashMap::new();
     for ([a, b], _) in different {
         different_from.entry(a).or_default().insert(b);
@@ -82,7 +87,7 @@ pub(super) fn families<'a>(records: &'a Records, evidence: &Evidence<'a>) -> Vec
         let [one, other] = pair.map(|hash| partition.name(hash));
         inside.entry(one).or_default().extend((one == other).then_some((pair, relation)));
     }
-    for record in distinct(records).into_iter().filter_map(|id| records.get(id)) {
+    for record in records.live().filter(|record| !record.is_gone()) {
         partition.name(&record.hash);
     }
     let family =
@@ -91,14 +96,22 @@ pub(super) fn families<'a>(records: &'a Records, evidence: &Evidence<'a>) -> Vec
 }
 
 /// Every family in its scene. It joins one only if it is like at least half of it, so that no chain drifts away.
-pub(super) fn scenes(records: &Records, families: &[Family], similar: &[(Id, Id)]) -> Vec<Vec<usize>> {
+/// The sharpest of a scene's whole files comes first.
+pub(super) fn scenes(
+    records: &Records,
+    families: &[Family],
+    suspects: &Suspects,
+    shots: &BTreeSet<[&str; 2]>,
+) -> Vec<Vec<usize>> {
     let family_of: HashMap<&str, usize> = families
         .iter()
         .enumerate()
         .flat_map(|(index, family)| family.records().map(move |r| (&*r.hash, index)))
         .collect();
     let of = |id: &Id| family_of.get(records.get(*id)?.hash.as_str()).copied();
-    let pairs: Vec<[usize; 2]> = similar.iter().filter_map(|(a, b)| Some([of(a)?, of(b)?])).collect();
+    let similar = suspects.similar.iter().filter_map(|(a, b)| Some([of(a)?, of(b)?]));
+    let frames = shots.iter().filter_map(|[a, b]| Some([*family_of.get(a)?, *family_of.get(b)?]));
+    let pairs: Vec<[usize; 2]> = frames.chain(similar).collect();
     let alike: HashSet<[usize; 2]> = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     let mut partition = Partition::default();
     (0..families.len()).for_each(|family| partition.join([family; 2]));
@@ -110,7 +123,11 @@ pub(super) fn scenes(records: &Records, families: &[Family], similar: &[(Id, Id)
         });
     }
     let by_merit = |mut scene: Vec<usize>| {
-        scene.sort_by_key(|&family| merit(families[family].head()));
+        // The bits of a positive number sort as it does.
+        scene.sort_by_key(|&family| {
+            let head = families[family].head();
+            (head.damaged, Reverse(suspects.sharpness_of(records, head).map(f32::to_bits)), merit(head))
+        });
         scene
     };
     partition.into_parts().map(by_merit).collect()

@@ -4,6 +4,7 @@
 //! unless the user marked it. The caller runs the [`pending`] checks and notes them in the [`Findings`] until none is
 //! left, and then asks for the [`review`].
 
+mod bursts;
 mod deletion;
 mod evidence;
 mod family;
@@ -57,6 +58,11 @@ pub struct Member {
     /// The user's own decision.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    /// Set if its path may name no file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absence: Option<Absence>,
+    /// The length of its file in bytes.
+    pub size: u64,
     /// What its file says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facts: Option<Facts>,
@@ -86,6 +92,11 @@ pub fn distinct(records: &Records) -> Vec<Id> {
     records.live().filter(|record| seen.insert(&record.hash)).map(|record| record.id).collect()
 }
 
+/// The records with these bytes, less those whose files are gone. Only they take part in groups.
+fn remaining<'a>(records: &'a Records, hash: &str) -> impl Iterator<Item = &'a Record> {
+    records.with_hash(hash).filter(|record| !record.is_gone())
+}
+
 /// Every dismissal that still has a picture, in the order of their first pictures.
 pub fn dismissals(records: &Records) -> Vec<Dismissal> {
     let mut ids_of: BTreeMap<u32, Vec<Id>> = BTreeMap::new();
@@ -112,7 +123,7 @@ fn merit(record: &Record) -> impl Ord + use<'_> {
     (
         record.absence == Some(Absence::Unfiled),
         record.damaged,
-        record.facts.as_ref().is_none_or(|facts| facts.taken.is_none()),
+        record.taken().is_none(),
         Reverse(pixels),
         Reverse(record.size),
         record.modified as i64,
@@ -130,8 +141,9 @@ fn is_dismissed(group: &[&Record]) -> bool {
 /// The groups and the list, from the checks made so far. A pair that is still pending puts nothing on the list.
 pub fn review(records: &Records, suspects: &Suspects, findings: &Findings) -> Review {
     let evidence = evidence::gather(records, suspects, findings);
-    let families = grouping::families(records, &evidence);
-    let scenes = grouping::scenes(records, &families, &suspects.similar);
+    let shots = bursts::shots(records, suspects, &evidence);
+    let families = grouping::families(records, &evidence, &shots);
+    let scenes = grouping::scenes(records, &families, suspects, &shots);
 
     let (mut found, mut standings, mut substitutes) = (Vec::new(), HashMap::new(), HashMap::new());
     for scene in &scenes {
@@ -157,6 +169,8 @@ pub fn review(records: &Records, suspects: &Suspects, findings: &Findings) -> Re
         let member = |record: &&Record| Member {
             standing: standings.get(&record.id).copied(),
             verdict: record.verdict,
+            absence: record.absence,
+            size: record.size,
             facts: record.facts.clone(),
         };
         let discard = ids.iter().copied().filter(|id| substitutes.contains_key(id)).collect();

@@ -2,7 +2,7 @@
 
 use super::{Access, Catalogue, check_name, free_name};
 use crate::library::restore::Backup;
-use crate::library::{Host, Imported, Job, Library, LibraryError, Picked, Protection, Result, Skipped};
+use crate::library::{Host, ImportOptions, Imported, Job, Library, LibraryError, Picked, Protection, Result, Skipped};
 use std::rc::Rc;
 
 impl<H: Host> Catalogue<H> {
@@ -62,9 +62,9 @@ impl<H: Host> Catalogue<H> {
         job: &impl Job<H::Data>,
         library: &Rc<Library<H>>,
         files: Vec<Picked<H::Data>>,
-        keep_originals: bool,
+        options: ImportOptions,
     ) -> Imported {
-        let (mut result, backups) = library.import(job, files, keep_originals).await;
+        let (mut result, backups) = library.import(job, files, options).await;
         for Picked { path, source, .. } in backups {
             let restore = async {
                 let backup = Backup::open(job, source.data).await?;

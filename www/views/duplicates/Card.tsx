@@ -1,46 +1,59 @@
 // One picture of a group: the facts that decide, and whether it stays.
+import type { ComponentChildren } from "preact";
 import type { DuplicateGroup, ImageInfo } from "../../api/types.ts";
-import { bytes, count } from "../../parts/format.ts";
-import { Thumbnail } from "../../parts/Thumbnail.tsx";
-import { ABSENCES, reason } from "./wording.ts";
+import { ABSENCES, bytes, count, dateOf } from "../../parts/format.ts";
+import { reason } from "./wording.ts";
 
 interface Props {
   image: ImageInfo;
   group: DuplicateGroup;
-  onOpen(): void;
+  /** Whether the keys mean this picture. */
+  isCurrent: boolean;
+  onPoint(): void;
   onToggle(): void;
+  onKeepOnly(): void;
+  /** The picture itself. */
+  children: ComponentChildren;
 }
 
-export function Card({ image, group: { ids, discard, members }, onOpen, onToggle }: Props) {
-  const { id, path, width, height, size, format, damaged, absence } = image;
+export function Card({ image, group, isCurrent, onPoint, onToggle, onKeepOnly, children }: Props) {
+  const { id, path, width, height, size, format, damaged, camera, exposure } = image;
+  const { kind, ids, discard, members } = group;
   const place = ids.indexOf(id);
-  const { standing, verdict, facts } = members[place] ?? {};
+  const { standing, verdict, absence } = members[place] ?? {};
   const isGoing = discard.includes(id);
   const replacesAnother = members.some(
     (other, at) => other.standing?.of === id && !other.verdict && discard.includes(ids[at] as number),
   );
-  const why = reason(standing, ids);
+  const why = kind === "similar" && place === 0 ? "The sharpest." : reason(standing, ids);
+  const facts = [
+    `${count(width)} × ${count(height)}`,
+    format.toUpperCase(),
+    bytes(size),
+    dateOf(image),
+    camera,
+    exposure,
+  ];
   return (
-    <li class={isGoing ? "going" : ""}>
-      <button type="button" class="pick" aria-label={`Open ${path} at full size`} onClick={onOpen}>
-        <Thumbnail id={id} />
-      </button>
+    <li class={isGoing ? "going" : ""} aria-current={isCurrent} onPointerDownCapture={onPoint} onFocusIn={onPoint}>
+      <div class="viewer">{children}</div>
       <span class="rank">{place + 1}</span>
-      <strong class="path">{path}</strong>
-      <span class="fact">
-        {count(width)} × {count(height)} · {format.toUpperCase()} · {bytes(size)}{" "}
-        {damaged && <span class="badge">damaged</span>}
-      </span>
-      {facts && <span class="fact">{facts.taken ? `Taken ${facts.taken.replace("T", " ")}` : "No date taken"}</span>}
-      {facts?.camera && <span class="fact">{facts.camera}</span>}
-      {facts?.exposure && <span class="fact">{facts.exposure}</span>}
-      {absence && <span class="fact doubt">{ABSENCES[absence]}</span>}
-      <span class="reason">
+      <div class="facts">
+        <strong class="path">{path}</strong> {damaged && <span class="badge">damaged</span>}
+        <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+        {absence && <p class="danger">{ABSENCES[absence]}</p>}
+      </div>
+      <p class="reason">
         {why} {verdict && <span class="badge">your choice</span>}
-      </span>
-      <button type="button" class="verdict" onClick={onToggle}>
-        {isGoing ? "To delete" : replacesAnother && !verdict ? "Keep (suggested)" : "Keep"}
-      </button>
+      </p>
+      <div class="row">
+        <button type="button" class="verdict" onClick={onToggle}>
+          {isGoing ? "To delete" : replacesAnother && !verdict ? "Keep (suggested)" : "Keep"}
+        </button>
+        <button type="button" onClick={(event) => event.detail < 2 && onKeepOnly()}>
+          Keep only this one
+        </button>
+      </div>
     </li>
   );
 }

@@ -1,18 +1,14 @@
 // What the review says of a picture, in the user's words.
 import type { Difference, Reduction, Standing } from "../../api/duplicates.ts";
-import type { DuplicateKind, Id, ImageInfo } from "../../api/types.ts";
+import type { DuplicateKind, Id } from "../../api/types.ts";
 
 export const KINDS: Record<DuplicateKind, [title: string, meaning: string]> = {
   identical: ["Identical", "These files have the same bytes."],
   copy: ["Copies", "Versions of one picture. Only one that can be made again from another is marked for you."],
-  similar: ["Similar", "Other shots of the same thing. None is listed for deletion unless you mark it."],
-};
-
-export const ABSENCES: Record<NonNullable<ImageInfo["absence"]>, string> = {
-  unfiled: "Pasted, or inside a ZIP",
-  missing: "No longer in its folder",
-  changed: "Its file has changed since",
-  unchecked: "Not seen in the latest import",
+  similar: [
+    "Similar",
+    "Other shots of the same thing, the sharpest first. None is listed for deletion unless you mark it.",
+  ],
 };
 
 const REDUCTIONS: Record<Reduction, string> = {

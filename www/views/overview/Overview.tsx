@@ -1,61 +1,15 @@
-import { useState } from "preact/hooks";
-import type { Collection, Id } from "../../api/types.ts";
-import { askText } from "../../parts/dialogs.tsx";
-import { NumberField, optionsOf, Tabs } from "../../parts/fields.tsx";
-import { plural } from "../../parts/format.ts";
-import { showPictures } from "../../parts/Grid.tsx";
-import { Thumbnail } from "../../parts/Thumbnail.tsx";
-import { calmRevision, Working } from "../../parts/task.tsx";
-import { attempt } from "../../shell/state.ts";
-import { giveLabel } from "../categories/labelling.ts";
+import type { Collection } from "../../api/types.ts";
+import { optionsOf, Tabs } from "../../parts/fields.tsx";
+import { Working } from "../../parts/task.tsx";
+import { useKept } from "../../shell/memory.ts";
+import { route } from "../../shell/route.ts";
+import { Groups, usePictureList } from "./Groups.tsx";
 import { PictureMap } from "./PictureMap.tsx";
 import { useProvisional } from "./provisional.tsx";
 
-function Groups({ collection }: { collection: Collection }) {
-  const [k, setK] = useState(12);
-  const { task, banner } = useProvisional((job) => collection.groups({ ...job, k }), [k, calmRevision.value]);
-  const save = async (ids: Id[]) => {
-    const label = await askText(
-      `Save ${plural(ids.length, "picture")} as a category`,
-      "Name, in place of their present categories",
-      "Save",
-    );
-    await giveLabel(collection, ids, label);
-  };
-  return (
-    <>
-      <div class="row">
-        <NumberField label="Groups (k)" max={256} value={k} onChange={setK} />
-        <span class="muted">
-          K-means on the descriptors of the best match. Each group shows its most typical picture.
-        </span>
-      </div>
-      <Working task={task} label="Grouping" />
-      {banner}
-      <ul class="cards">
-        {task.value?.map((ids, place) => (
-          <li key={ids[0]}>
-            <button
-              type="button"
-              class="pick"
-              aria-label={`Group ${place + 1}`}
-              onClick={() => showPictures(collection, `Group ${place + 1}`, ids)}
-            >
-              <Thumbnail id={ids[0] as Id} />
-            </button>
-            <strong class="caption">{plural(ids.length, "picture")}</strong>
-            <button type="button" class="small" onClick={() => attempt(() => save(ids))}>
-              Save as category
-            </button>
-          </li>
-        ))}
-      </ul>
-    </>
-  );
-}
-
 function MapView({ collection }: { collection: Collection }) {
-  const { task, banner } = useProvisional((job) => collection.map(job), [calmRevision.value]);
+  const pictures = usePictureList(collection);
+  const { task, banner } = useProvisional(async (job) => (pictures ? collection.map(job) : undefined), [pictures]);
   return (
     <>
       <p class="hint">Alike pictures lie together. Drag to move, zoom in for more, and click one to search with it.</p>
@@ -67,9 +21,9 @@ function MapView({ collection }: { collection: Collection }) {
 }
 
 export function Overview({ collection }: { collection: Collection }) {
-  const [tab, setTab] = useState<"map" | "groups">("map");
+  const [tab, setTab] = useKept<"map" | "groups">("tab", "map");
   return (
-    <div class={tab === "map" ? "view filling" : "view"}>
+    <div class={tab === "map" || route.value.group !== undefined ? "view filling" : "view"}>
       <div class="heading">
         <h1>Overview</h1>
         <Tabs

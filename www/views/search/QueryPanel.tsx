@@ -1,5 +1,6 @@
 // The examples of a search, and its settings.
 import type { Collection, Example, Variant } from "../../api/types.ts";
+import { DateRange } from "../../parts/DateRange.tsx";
 import { FileButton, numberOptions, type Options, optionsOf, Select, Switch } from "../../parts/fields.tsx";
 import { CODEBOOK_SIZES, DISTANCES, plural } from "../../parts/format.ts";
 import { pickPicture } from "../../parts/Grid.tsx";
@@ -136,6 +137,7 @@ function MethodFields({ collection }: { collection: Collection }) {
             value={category}
             onChange={(next) => refine({ category: next })}
           />
+          <DateRange />
           <Select
             label="Results"
             options={numberOptions([10, 20, 50, 100, 200])}

@@ -1,10 +1,12 @@
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Collection, Example, Hit, SearchResult } from "../../api/types.ts";
 import { saveCsv, Table } from "../../exhibits/Table.tsx";
 import { Tabs } from "../../parts/fields.tsx";
 import { count, fileName, fixed, plural, score } from "../../parts/format.ts";
-import { Grid } from "../../parts/Grid.tsx";
+import { SelectableGrid } from "../../parts/Grid.tsx";
 import { IconButton } from "../../parts/Icon.tsx";
+import { SelectAll, SelectionBar } from "../../parts/SelectionBar.tsx";
+import { type Selection, useSelection } from "../../parts/selection.ts";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
 import { openViewer } from "../../parts/Viewer.tsx";
@@ -33,7 +35,7 @@ function Provisional({ answer }: { answer: Pick<SearchResult, "method" | "provis
   );
 }
 
-function Summary({ result }: { result: SearchResult }) {
+function Summary({ result, selection }: { result: SearchResult; selection: Selection }) {
   const { hits, method, compared, total, milliseconds, recall } = result;
   const { unit } = methodInfo(method);
   const time = milliseconds < 0.1 ? "under 0.1" : fixed(milliseconds, 1);
@@ -49,6 +51,7 @@ function Summary({ result }: { result: SearchResult }) {
         {method === "psnr" && " Scores are total PSNR at 32×32."}
         {recall !== undefined && <strong> Recall: {fixed(recall, 0)}% of the exhaustive search’s results.</strong>}
       </p>
+      <SelectAll selection={selection} class="small" />
       <button type="button" class="small" aria-label="CSV of the results" onClick={() => attempt(save)}>
         CSV
       </button>
@@ -65,11 +68,13 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
     unlike,
     isInUse,
   );
-  const { category } = route.value;
+  const { category, from, to } = route.value;
   // The quick match stands in for the best one with its confirming, so that is what is asked for again.
   const method = !result || result.method === "quick" ? choices.value.method : result.method;
   const ranking = { method, confirm: isConfirmed };
-  const card = ({ id, path, label, score: value, match }: Hit, place: number, hits: Hit[]) => {
+  const ids = useMemo(() => result?.hits.map((hit) => hit.id) ?? [], [result]);
+  const selection = useSelection(ids);
+  const card = ({ id, path, label, score: value, match }: Hit, place: number) => {
     const name = fileName(path);
     const others = like.filter((example) => example !== id);
     const isLiked = others.length < like.length;
@@ -78,7 +83,7 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
       go({ view: "learn", lesson: "why", pair: [picture, id], region, like, unlike, category, ranking });
     const [image, scoreText] = [images.get(id), score(value, methodInfo(result?.method ?? "best").unit)];
     const relation = match && id !== like[0] ? relationOf(match) : undefined;
-    const ids = () => hits.map((hit) => hit.id);
+    const follow = () => go({ view: "search", like: [id], category, from, to });
     const reject = () => {
       // This card is about to go, and would take the keyboard's place with it.
       const neighbour = list.current?.children[place + 1] ?? list.current?.children[place - 1];
@@ -86,13 +91,13 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
       refine({ like: others, unlike: [...new Set([...unlike, id])] });
     };
     return (
-      <li key={id}>
+      <li key={id} class={selection.has(id) ? "selected" : ""}>
         <button
           type="button"
           class="pick"
           title={path}
           aria-label={`Search with ${name}`}
-          onClick={() => go({ view: "search", like: [id], category })}
+          onClick={(event) => (selection.takes(event) ? selection.toggle(id, event) : follow())}
         >
           <Thumbnail id={id} />
           {match && relation && image && <Outline match={match} image={image} />}
@@ -105,6 +110,12 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
         <span class="caption">{name}</span>
         <span class="row tools">
           <IconButton
+            icon="check"
+            label={`Select ${name}`}
+            pressed={selection.has(id)}
+            onClick={(event) => selection.toggle(id, event)}
+          />
+          <IconButton
             icon="plus"
             label={`More like ${name}`}
             pressed={isLiked}
@@ -115,7 +126,7 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
           <IconButton
             icon="expand"
             label={`Open ${name} at full size`}
-            onClick={() => openViewer(collection, ids(), place)}
+            onClick={() => openViewer(collection, ids, place)}
           />
         </span>
       </li>
@@ -132,13 +143,14 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
           onShowFirst={showMatchesFirst}
         />
       )}
-      {result && <Summary result={result} />}
+      {result && <Summary result={result} selection={selection} />}
       {result?.hits.length === 0 && (
-        <p class="empty">Nothing was found. Try without the category, or with fewer unwanted examples.</p>
+        <p class="empty">Nothing was found. Try without the category or the dates, or with fewer unwanted examples.</p>
       )}
       <ol ref={list} class="cards results" aria-label="Results" aria-busy={task.running}>
         {result?.hits.map(card)}
       </ol>
+      <SelectionBar collection={collection} selection={selection} />
     </>
   );
 }
@@ -168,7 +180,7 @@ function CategoryResults({ collection, like, unlike }: ResultsProps) {
             onRow={(row) => go({ view: "pictures", category: categories[row]?.label })}
           />
           <h2>The winner: {winner.label}</h2>
-          <Grid collection={collection} ids={ids} />
+          <SelectableGrid collection={collection} ids={ids} />
         </>
       )}
     </>
@@ -190,7 +202,7 @@ function useExamples(collection: Collection): Pick<ResultsProps, "like" | "unlik
 
 export function Search({ collection }: { collection: Collection }) {
   const examples = useExamples(collection);
-  const { target } = choices.value;
+  const [{ target }, { notKept }] = [choices.value, route.value];
   const Results = target === "pictures" ? PictureResults : CategoryResults;
   return (
     <div class="view">
@@ -206,6 +218,12 @@ export function Search({ collection }: { collection: Collection }) {
           onChange={(next) => choose({ target: next as typeof target })}
         />
       </div>
+      {notKept && (
+        <p class="banner warning">
+          This search used {plural(notKept, "picture")} from outside the collection. Such pictures are not kept, so drop
+          or paste {notKept === 1 ? "it" : "them"} again.
+        </p>
+      )}
       {examples.like.length === 0 ? (
         <div class="empty">
           <p>Choose a picture to search with, or drop or paste one. A picture from outside is not added.</p>

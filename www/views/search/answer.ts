@@ -19,8 +19,9 @@ const passesEnded = computed(() => Number(status.value?.quicklyIndexed) + Number
 /** The options that the user chose, and what a change of which calls for a new search. */
 export function currentSearch(like: Example[], unlike: Example[]) {
   const { target, confirm, ...chosen } = choices.value;
+  const { category, from, to } = route.value;
   return {
-    options: { ...chosen, unlike, category: route.value.category, recall: true, provisional: true },
+    options: { ...chosen, unlike, category, from, to, recall: true, provisional: true },
     inputs: [route.value, like.length, unlike.length, choices.value, calmRevision.value, passesEnded.value],
   };
 }

@@ -1,5 +1,8 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { Distance, Example, Id, Method, Region } from "../../api/types.ts";
+import { keep } from "../../shell/memory.ts";
+import { visit } from "../../shell/route.ts";
+import { methods } from "../../shell/state.ts";
 
 export interface SearchChoices {
   target: "pictures" | "categories";
@@ -24,8 +27,16 @@ export const DEFAULT_CHOICES: SearchChoices = {
 /** They hold from one query to the next. */
 export const choices = signal(DEFAULT_CHOICES);
 
+// Back and a reload bring back the choices that a search was made with.
+effect(() => {
+  const earlier = visit.value.memory.choices as SearchChoices | undefined;
+  if (earlier && methods.value.some(({ method }) => method === earlier.method)) choices.value = earlier;
+  else if (visit.value.route.like && !earlier) keep("choices", choices.peek());
+});
+
 export function choose(change: Partial<SearchChoices>): void {
   choices.value = { ...choices.value, ...change };
+  if (visit.value.route.view === "search") keep("choices", choices.value);
 }
 
 export function partsOf(example: Example): { picture: Id | Blob; region?: Region } {

@@ -8,6 +8,7 @@ import { FileButton } from "../../parts/fields.tsx";
 import { bytes, plural } from "../../parts/format.ts";
 import { calmRevision, useTask } from "../../parts/task.tsx";
 import { watched } from "../../shell/activity.ts";
+import { eraseFolders, renameWithFolders } from "../../shell/folders.ts";
 import { restoreBackup } from "../../shell/importing.tsx";
 import { askNewPassphrase, SAFARI_FORGETS, SHARED_STORAGE, seal, unlock } from "../../shell/keeping.tsx";
 import { notify } from "../../shell/notices.ts";
@@ -67,6 +68,7 @@ async function eraseEverything(): Promise<void> {
   show(undefined);
   await lookalike.eraseEverything();
   forgetEverything();
+  eraseFolders();
   // Thumbnails, queries and results also live in this page's memory.
   location.replace(location.pathname);
 }
@@ -84,7 +86,10 @@ function CollectionRow({ name, temporary, sealed }: CollectionInfo) {
         isError: true,
       });
   };
-  const rename = async () => lookalike.rename(name, ownName(await askText(`Rename “${name}”`, "Name", "Rename", name)));
+  const rename = async () => {
+    const newName = ownName(await askText(`Rename “${name}”`, "Name", "Rename", name));
+    await renameWithFolders(name, newName, () => lookalike.rename(name, newName));
+  };
   const remove = async () => {
     await choose(
       `Delete “${name}”?`,
