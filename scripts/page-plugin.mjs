@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { constants, gzipSync } from "node:zlib";
+import { build } from "vite";
 import { notices } from "./notices.mjs";
 import { root } from "./shell.mjs";
 
@@ -13,11 +14,19 @@ const ASSETS = {
   "heif-wasm": "node_modules/libheif-js/libheif-wasm/libheif.wasm",
 };
 const DEEP_WEIGHTS = "www/generated/deep.safetensors";
+/** Modules that most visits never need. Each is bundled as a classic script, which `scriptAsset` runs. */
+const SCRIPTS = {
+  editor: "www/views/methods/code-mirror.ts",
+  syntax: "www/sandbox/syntax.ts",
+  sandbox: "www/sandbox/runtime.ts",
+};
 const MANIFEST_LINK = /<link rel="manifest"[^>]*>/;
 
 function policy(html, isSite) {
   const scripts = [...html.matchAll(/<script type="module"[^>]*>(.*?)<\/script>/gs)];
-  const hashes = scripts.map(([, script]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
+  // The sandbox's frame inherits this policy.
+  const allowed = [...scripts.map(([, script]) => script), readFileSync(join(root, "www/sandbox/frame.js"), "utf8")];
+  const hashes = allowed.map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
   const self = isSite ? " 'self'" : "";
   const directives = [
     "default-src 'none'",
@@ -33,13 +42,26 @@ function policy(html, isSite) {
   return `<meta http-equiv="Content-Security-Policy" content="${directives.join("; ")}" />`;
 }
 
+async function bundled([name, path]) {
+  const output = { format: "iife", name: `${name}Asset` };
+  const rolldownOptions = { input: join(root, path), preserveEntrySignatures: "strict", output };
+  const options = { write: false, target: "es2022", modulePreload: false, rolldownOptions };
+  const built = await build({ configFile: false, publicDir: false, logLevel: "error", build: options });
+  return [name, built.output[0].code];
+}
+
 export function finishPage() {
+  let scripts;
   return {
     name: "finish-page",
+    async buildStart() {
+      scripts = await Promise.all(Object.entries(SCRIPTS).map(bundled));
+    },
     writeBundle({ dir }) {
       const licences = notices();
       const parts = [
         ...Object.entries(ASSETS).map(([name, path]) => [name, readFileSync(join(root, path))]),
+        ...scripts,
         ["notices", licences],
       ];
       const tag = (name, packed) =>

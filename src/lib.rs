@@ -16,6 +16,7 @@ pub mod lessons;
 pub mod library;
 mod matrix;
 pub mod methods;
+pub mod own;
 pub mod picture;
 pub mod random;
 pub mod sample;

@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 /// The collections, as this tab sees them.
 #[wasm_bindgen]
-pub struct Catalogue(library::Catalogue<Browser>);
+pub struct Catalogue(pub(super) library::Catalogue<Browser>);
 
 #[wasm_bindgen]
 impl Catalogue {

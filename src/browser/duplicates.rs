@@ -54,6 +54,7 @@ impl Library {
     pub async fn set_suspects(&self, job: Job, stamp: String, suspects: Vec<u8>) -> Outcome<()> {
         let mut suspects: Suspects = serde_json::from_slice(&suspects)?;
         suspects.similar.extend(self.0.same_scenes(&job).await?.into_iter().map(<(Id, Id)>::from));
+        suspects.leave_out_sensor_data(&self.0.collection().records);
         let alike = suspects.similar.iter().flat_map(|&pair| <[Id; 2]>::from(pair));
         let copied = suspects.candidates.iter().flat_map(|pair| [pair.first, pair.second]);
         let ids = alike.chain(copied).collect::<BTreeSet<Id>>().into_iter().collect();

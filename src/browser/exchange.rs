@@ -69,6 +69,12 @@ pub fn unpack(entry: Ts<ArchiveEntry>, packed: Vec<u8>) -> Outcome<Vec<u8>> {
     Ok(from_js::<ArchiveEntry>(entry)?.unpack(packed)?)
 }
 
+/// A text file, in whatever encoding it was saved.
+#[wasm_bindgen(js_name = readText)]
+pub fn read_text(bytes: &[u8]) -> Outcome<String> {
+    spreadsheet::text_of(bytes).ok_or_else(|| crate::library::LibraryError::refused("This is not a text file."))
+}
+
 /// A table as CSV.
 #[wasm_bindgen(js_name = writeCsv, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
 pub fn write_csv(#[wasm_bindgen(unchecked_param_type = "Cell[][]")] rows: JsValue) -> Outcome<Vec<u8>> {

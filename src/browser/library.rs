@@ -128,15 +128,16 @@ impl Library {
         to_js(&self.0.export(&job, &ids, from_js(folders)?).await?)
     }
 
-    /// Each note's key and text, the latest last.
+    /// Each visit's key and text, the latest last.
     #[wasm_bindgen(unchecked_return_type = "[string, string][]")]
-    pub async fn notes(&self) -> Outcome<JsValue> {
-        to_js(&self.0.notes().await?)
+    pub async fn visits(&self) -> Outcome<JsValue> {
+        to_js(&self.0.visits().await?)
     }
 
-    /// Stores a note in place of any with its key.
-    pub async fn note(&self, key: String, text: String) -> Outcome<()> {
-        self.0.note(key, text).await
+    /// Stores a visit in place of any with its key.
+    #[wasm_bindgen(js_name = keepVisit)]
+    pub async fn keep_visit(&self, key: String, text: String) -> Outcome<()> {
+        self.0.keep_visit(key, text).await
     }
 
     /// The cluster table as users see it.

@@ -2,6 +2,7 @@
 #![deny(clippy::unwrap_used, clippy::expect_used)]
 
 mod catalogue;
+mod course;
 mod database;
 mod duplicates;
 mod exchange;
@@ -12,6 +13,7 @@ mod job;
 mod labels;
 mod library;
 mod listing;
+mod own_methods;
 mod pictures;
 mod runner;
 mod searching;

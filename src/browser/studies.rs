@@ -6,14 +6,16 @@ use super::library::Library;
 use super::{Outcome, from_js, stopwatch, to_js};
 use crate::collection::{ClusterCount, MethodIndex};
 use crate::evaluation::category_experiment::{self, CategoryExperiment, Grid, Relevance};
-use crate::evaluation::{self, Scoring, Subset, Tally};
+use crate::evaluation::statistics::PairedTest;
+use crate::evaluation::{self, Benchmark, Scoring, Subset, Tally};
 use crate::kmeans::{KMeans, UNTIL_SETTLED};
 use crate::lessons;
-use crate::library::{Gathered, LibraryError, method_named, rows_from, stored_graph};
+use crate::library::{Gathered, LibraryError, method_named, own_index, rows_from, stored_graph};
 use crate::methods::Method;
 use crate::methods::codebook::{CodebookSize, Variant};
 use crate::methods::psnr::Feature;
-use crate::search::{Leads, Rows};
+use crate::own::Ranking;
+use crate::search::{Leads, Ranker, Rows};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -28,18 +30,18 @@ fn features(gathered: Gathered<Content>) -> Outcome<Vec<Feature>> {
     Ok(bytemuck::pod_collect_to_vec(rows_of(gathered)?.bytes()))
 }
 
-/// A stored graph, or descriptors to index.
+/// A stored graph, descriptors to index, or the numbers of one of the user's methods.
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 enum IndexSource {
     Graph(#[tsify(type = "Uint8Array")] Content),
-    Descriptors(#[tsify(type = "Gathered<Uint8Array>")] Gathered<Content>),
+    Descriptors(Method, #[tsify(type = "Gathered<Uint8Array>")] Gathered<Content>),
+    Own(#[tsify(type = "Uint8Array")] Content),
 }
 
 /// What a [`Trial`] is made from.
 #[derive(Serialize, Deserialize, Tsify)]
 pub struct TrialSource {
-    method: Method,
     subset: Subset,
     index: IndexSource,
     /// For `psnr`.
@@ -76,9 +78,33 @@ impl Library {
 
     /// What local features find for the queries of `subset` from `start` up to `end`.
     #[wasm_bindgen(js_name = confirmEach, unchecked_return_type = "Leads[]")]
-    pub async fn confirm_each(&self, job: Job, subset: Ts<Subset>, start: usize, end: usize) -> Outcome<JsValue> {
+    pub async fn confirm_each(&self, job: Job, subset: Ts<Subset>, start: u32, end: u32) -> Outcome<JsValue> {
         let subset: Subset = from_js(subset)?;
-        to_js(&self.0.confirm_each(&job, &subset.queries(start..end), &subset.ids).await?)
+        let queries: Vec<_> =
+            subset.queries_in(start..end).iter().map(|query| subset.ids[query.slot as usize]).collect();
+        to_js(&self.0.confirm_each(&job, &queries, &subset.ids).await?)
+    }
+
+    /// The pictures and queries of a trial on the first so many `categories`, or on all pictures.
+    pub fn subset(&self, categories: Option<usize>, benchmark: Ts<Benchmark>) -> Outcome<Ts<Subset>> {
+        super::typed(&self.subset_under(&from_js(benchmark)?, categories)?)
+    }
+
+    fn subset_under(&self, benchmark: &Benchmark, categories: Option<usize>) -> Outcome<Subset> {
+        benchmark.subset(&self.0.collection().records, categories).map_err(LibraryError::Refused)
+    }
+
+    /// What a trial of one of the user's methods is made from.
+    #[wasm_bindgen(js_name = ownTrialSource)]
+    pub async fn own_trial_source(
+        &self,
+        name: String,
+        categories: Option<usize>,
+        benchmark: Ts<Benchmark>,
+    ) -> Outcome<Ts<TrialSource>> {
+        let subset = self.subset_under(&from_js(benchmark)?, categories)?;
+        let index = IndexSource::Own(self.0.method_for(&name, &subset.ids).await?);
+        super::typed(&TrialSource { subset, index, features: None })
     }
 
     /// What a trial of `method` on the first so many `categories`, or on all pictures, is made from.
@@ -89,6 +115,7 @@ impl Library {
         method: Ts<Method>,
         size: Option<Ts<CodebookSize>>,
         categories: Option<usize>,
+        benchmark: Ts<Benchmark>,
     ) -> Outcome<Ts<TrialSource>> {
         let (library, method): (_, Method) = (&self.0, from_js(method)?);
         let settings = library.collection().settings().clone();
@@ -98,11 +125,11 @@ impl Library {
         let wanted =
             library.collection().records.segments_of(&Subset::of(&library.collection().records, categories).ids);
         library.describe(&job, &[&kinds[..], &feature].concat(), &wanted).await?;
-        let subset = Subset::of(&library.collection().records, categories);
+        let subset = self.subset_under(&from_js(benchmark)?, categories)?;
         let features =
             if feature.is_empty() { None } else { Some(library.gather(&job, subset.ids.clone(), feature).await?) };
         let index = match method.recipe() {
-            None => IndexSource::Descriptors(library.gather(&job, subset.ids.clone(), kinds).await?),
+            None => IndexSource::Descriptors(method, library.gather(&job, subset.ids.clone(), kinds).await?),
             Some(_) if subset.ids.len() == library.state().count => {
                 IndexSource::Graph(library.graph(&job, method).await?)
             }
@@ -111,7 +138,7 @@ impl Library {
                 library.gather(&job, subset.ids.clone(), kinds).await?.into_graph(&job, method).await?,
             ),
         };
-        super::typed(&TrialSource { method, subset, index, features })
+        super::typed(&TrialSource { subset, index, features })
     }
 }
 
@@ -124,10 +151,14 @@ impl Trial {
     /// Indexes the subset's pictures.
     #[wasm_bindgen(constructor)]
     pub fn new(source: Ts<TrialSource>) -> Outcome<Trial> {
-        let TrialSource { method, subset, index, features: plane } = from_js(source)?;
+        let TrialSource { subset, index, features: plane } = from_js(source)?;
         let index = match index {
             IndexSource::Graph(stored) => stored_graph(&Uint8Array::from(stored.0).to_vec())?,
-            IndexSource::Descriptors(gathered) => MethodIndex::build(method, &rows_of(gathered)?, &mut |_| ()),
+            IndexSource::Descriptors(method, gathered) => MethodIndex::build(method, &rows_of(gathered)?, &mut |_| ()),
+            IndexSource::Own(stored) => {
+                let ranking = Ranking::new(own_index(&Uint8Array::from(stored.0).to_vec())?);
+                MethodIndex::new(Ranker::Own(Box::new(ranking)), &subset.ids)
+            }
         };
         let trial = evaluation::Trial::new(subset, index, plane.map(features).transpose()?.unwrap_or_default());
         Ok(Self(trial.ok_or(LibraryError::Changed)?, None))
@@ -142,6 +173,26 @@ impl Trial {
         #[wasm_bindgen(unchecked_param_type = "Leads[]")] leads: JsValue,
     ) -> Outcome<Vec<u8>> {
         Ok(postcard::to_allocvec(&self.0.tally_led(from_js(scoring)?, start..end, &from_js::<Vec<Leads>>(leads)?))?)
+    }
+
+    /// The lines of a TREC run for the same queries.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn run(
+        &self,
+        scoring: Ts<Scoring>,
+        start: u32,
+        end: u32,
+        #[wasm_bindgen(unchecked_param_type = "Leads[]")] leads: JsValue,
+        depth: usize,
+        tag: &str,
+    ) -> Outcome<Vec<u8>> {
+        Ok(self.0.run(from_js(scoring)?, start..end, &from_js::<Vec<Leads>>(leads)?, depth, tag).into_bytes())
+    }
+
+    /// Its descriptors as an NPZ file.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn npz(&self) -> Outcome<Vec<u8>> {
+        self.0.npz().map_err(|error| LibraryError::Failed(format!("The NPZ file cannot be written ({error})")))
     }
 
     /// Sums tallies.
@@ -170,6 +221,24 @@ impl Trial {
     pub fn time_searches(&self, k: Option<usize>, exhaustive: bool, seed: u32) -> Outcome<JsValue> {
         to_js(&self.0.time_searches(k, exhaustive, seed, &stopwatch))
     }
+}
+
+/// The judgements by which the queries of `subset` are scored, as TREC qrels.
+#[wasm_bindgen(js_name = qrelsOf)]
+pub fn qrels_of(subset: Ts<Subset>) -> Outcome<String> {
+    Ok(from_js::<Subset>(subset)?.qrels())
+}
+
+/// Refuses a TREC run that cannot be written.
+#[wasm_bindgen(js_name = checkRun)]
+pub fn check_run(subset: Ts<Subset>, depth: usize, tag: &str) -> Outcome<()> {
+    from_js::<Subset>(subset)?.check_run(depth, tag).map_err(LibraryError::Refused)
+}
+
+/// A paired t-test of two runs' figures for the same queries.
+#[wasm_bindgen(js_name = pairedTest)]
+pub fn paired_test(own: &[f64], other: &[f64]) -> Outcome<Ts<PairedTest>> {
+    super::typed(&PairedTest::new(own, other))
 }
 
 /// Each cell's mean over some draws.

@@ -1,6 +1,6 @@
 //! Category search: which category do some examples belong to?
 
-use super::{Collection, CollectionError, NO_CATEGORY, Request, content_hash};
+use super::{Collection, CollectionError, MethodIndex, NO_CATEGORY, Request, content_hash};
 use crate::methods::Method;
 use crate::methods::codebook::global_codebook;
 use crate::search::{EXCLUDED, Example, Pairwise, Ranker, Vectors};
@@ -67,11 +67,20 @@ impl Collection {
     /// All categories, nearest to the examples first.
     pub fn search_categories(&mut self, request: &Request) -> Result<Vec<CategoryScore>, CollectionError> {
         self.prepare(request)?;
+        self.search_categories_in(self.index(request.method)?, request)
+    }
+
+    /// The same in any `index` that has followed the collection's order.
+    pub fn search_categories_in(
+        &self,
+        index: &MethodIndex,
+        request: &Request,
+    ) -> Result<Vec<CategoryScore>, CollectionError> {
         let costs = match request.method {
             Method::Codebook => self.global_codebook_distances(request)?,
-            _ => self.witness_costs(request)?,
+            _ => self.witness_costs(index, request)?,
         };
-        let (categories, ranker) = (self.records.categories(), &self.index(request.method)?.ranker);
+        let (categories, ranker) = (self.records.categories(), &index.ranker);
         let mut ranking: Vec<usize> = (0..costs.len()).collect();
         ranking.sort_by(|a, b| costs[*a].total_cmp(&costs[*b]));
         let score = |category: usize| CategoryScore {
@@ -94,8 +103,8 @@ impl Collection {
     }
 
     /// The mean cost of each category's nearest pictures, the examples themselves aside where it has others.
-    fn witness_costs(&self, request: &Request) -> Result<Vec<f32>, CollectionError> {
-        let (index, categories) = (self.index(request.method)?, self.records.categories());
+    fn witness_costs(&self, index: &MethodIndex, request: &Request) -> Result<Vec<f32>, CollectionError> {
+        let categories = self.records.categories();
         let mut witnesses = vec![Vec::new(); categories.labels.len()];
         request.with_query(index, |query| {
             let mut costs = Vec::new();

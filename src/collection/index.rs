@@ -24,7 +24,8 @@ impl MethodIndex {
         Self::new(Ranker::build(method, rows, progress), rows.ids())
     }
 
-    fn new(ranker: Ranker, ids: &[Id]) -> Self {
+    /// For a `ranker` whose slots hold the pictures of `ids`.
+    pub fn new(ranker: Ranker, ids: &[Id]) -> Self {
         let built_from = content_hash(bytemuck::cast_slice(ids));
         let mut index = Self { ranker, ids: Vec::new(), slots: Vec::new(), built_from, ranks: Default::default() };
         ids.iter().for_each(|id| index.take_slot(*id));
@@ -64,7 +65,7 @@ impl MethodIndex {
     }
 
     /// Brings [`Self::ranks`] up to date.
-    pub(super) fn follow(&mut self, order: &Order) {
+    pub fn follow(&mut self, order: &Order) {
         if self.ranks.1 != order.stamp {
             self.ranks = (self.ids.iter().map(|id| order.position(*id)).collect(), order.stamp.clone());
         }

@@ -123,15 +123,18 @@ impl Request {
 }
 
 impl Collection {
-    /// Checks `request`, and readies its method's index for it.
-    pub(super) fn prepare(&mut self, request: &Request) -> Result<(), CollectionError> {
+    /// Refuses a request without examples, or with some that are not in the collection.
+    pub fn check(&self, request: &Request) -> Result<(), CollectionError> {
         if request.like.is_empty() {
             return Err(CollectionError::NoExample);
         }
         let mut ids = request.like.iter().chain(&request.unlike).filter_map(|picture| picture.id);
-        if let Some(id) = ids.find(|id| self.records.get(*id).is_none()) {
-            return Err(CollectionError::NoSuchPicture(id));
-        }
+        ids.find(|id| self.records.get(*id).is_none()).map_or(Ok(()), |id| Err(CollectionError::NoSuchPicture(id)))
+    }
+
+    /// Checks `request`, and readies its method's index for it.
+    pub(super) fn prepare(&mut self, request: &Request) -> Result<(), CollectionError> {
+        self.check(request)?;
         self.indexes.get_mut(&request.method).ok_or(CollectionError::NotReady)?.follow(self.records.order());
         Ok(())
     }
@@ -139,7 +142,11 @@ impl Collection {
     /// The pictures nearest to the examples. Stored examples come first.
     pub fn search(&mut self, request: &Request) -> Result<Found, CollectionError> {
         self.prepare(request)?;
-        let index = self.index(request.method)?;
+        self.search_in(self.index(request.method)?, request)
+    }
+
+    /// The same in any `index` that has followed the collection's order.
+    pub fn search_in(&self, index: &MethodIndex, request: &Request) -> Result<Found, CollectionError> {
         let ranks = self.searchable(index, request);
         let probed = self.probe(index, request)?;
         request.with_query(index, |query| {

@@ -142,7 +142,12 @@ mod tests {
     fn grid(categories: u32, pictures: u32) -> Option<Grid> {
         let ids: Vec<u32> = (0..categories * pictures).collect();
         let labels = (0..categories).map(|category| category.to_string()).collect();
-        Grid::fitting(&Subset { categories: ids.iter().map(|id| id / pictures).collect(), ids, labels })
+        Grid::fitting(&Subset {
+            categories: ids.iter().map(|id| id / pictures).collect(),
+            ids,
+            labels,
+            ..Subset::default()
+        })
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! From the tallies of all queries to the figures that users see. All are percentages.
 
 use super::tally::{PRECISION_RANKS, QueryOutcome, RECALL_STEPS};
-use super::{Tally, Trial};
+use super::{Tally, Trial, statistics};
 use crate::collection::{Id, NO_CATEGORY};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -26,7 +26,7 @@ pub struct CurvePoint {
 pub struct CategoryScores {
     /// Its label.
     pub label: String,
-    /// Its number of pictures.
+    /// Its number of queries. Without any, its figures are 0.
     pub count: usize,
     /// Over its pictures as queries.
     pub crossover: f64,
@@ -46,16 +46,39 @@ pub struct Confusion {
     pub ids: Vec<Id>,
 }
 
-/// How well one method did, with every picture as a query.
+/// The figure of one query.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+pub struct QueryScore {
+    /// The query.
+    pub id: Id,
+    /// Its path.
+    pub path: String,
+    /// Its category, or nothing.
+    pub label: String,
+    /// Its average precision.
+    pub ap: f64,
+}
+
+/// How well one method did.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Scores {
     /// The number of queries scored.
     pub queries: usize,
-    /// Precision at the rank that equals the size of the query's category, with the query counted.
+    /// The paths of a benchmark's queries that have nothing relevant to find, and so are not scored.
+    pub unscored: Vec<String>,
+    /// Precision at the rank that equals the size of the query's category, with the query counted. Under a ground
+    /// truth, or with the queries apart, it is not counted, and this is the R-precision.
     pub crossover: f64,
+    /// The mean of those ranks.
+    pub crossover_rank: f64,
     /// Mean average precision, with the query left out.
     pub map: f64,
+    /// Its 95% confidence interval, within 0 and 100. Absent for a single query.
+    #[tsify(optional)]
+    pub map_interval: Option<[f64; 2]>,
+    /// In the collection's order.
+    pub per_query: Vec<QueryScore>,
     /// Each k with its P@k, with the query left out.
     pub precision_at: Vec<(u32, f64)>,
     /// The mean number of records that a query searched.
@@ -73,7 +96,7 @@ pub struct Scores {
 }
 
 fn mean_percent(queries: &[&QueryOutcome], figure: fn(&QueryOutcome) -> f64) -> f64 {
-    100.0 * queries.iter().map(|query| figure(query)).sum::<f64>() / queries.len() as f64
+    100.0 * queries.iter().map(|query| figure(query)).sum::<f64>() / queries.len().max(1) as f64
 }
 
 impl Trial {
@@ -102,7 +125,7 @@ impl Trial {
 
         let mut by_category = vec![Vec::new(); self.members.len()];
         let mut cells: BTreeMap<(u32, Option<u32>), Vec<Id>> = BTreeMap::new();
-        for query in &queries {
+        for query in queries.iter().filter(|query| category_of(query.slot) != NO_CATEGORY) {
             by_category[category_of(query.slot) as usize].push(*query);
             let found = query.nearest.map(category_of).filter(|category| *category != NO_CATEGORY);
             cells.entry((category_of(query.slot), found)).or_default().push(id_of(query));
@@ -116,11 +139,21 @@ impl Trial {
 
         let crossover = mean_percent(&queries, |query| query.crossover);
         let map = mean_percent(&queries, |query| query.average_precision);
+        let score = |query: &&QueryOutcome| {
+            let (path, label) = self.subset.names[query.slot as usize].clone();
+            QueryScore { id: id_of(query), path, label, ap: 100.0 * query.average_precision }
+        };
+        let per_query: Vec<QueryScore> = queries.iter().map(score).collect();
+        let map_interval = statistics::interval(&per_query.iter().map(|query| query.ap).collect::<Vec<_>>());
         queries.sort_by(|a, b| a.average_precision.total_cmp(&b.average_precision));
         Scores {
             queries: queries.len(),
+            unscored: self.subset.unscored.iter().map(|slot| self.subset.path(*slot).to_owned()).collect(),
             crossover,
+            crossover_rank: queries.iter().map(|query| query.crossing as f64).sum::<f64>() / count,
             map,
+            map_interval: map_interval.map(|ends| ends.map(|end| end.clamp(0.0, 100.0))),
+            per_query,
             precision_at: precision_at.collect(),
             searched: tallies.iter().map(|tally| tally.searched).sum::<u64>() as f64 / count,
             precision_recall: precision_recall.collect(),

@@ -1,7 +1,8 @@
 //! Scoring queries one at a time.
 
-use super::Trial;
-use crate::collection::{ClusterCount, NO_CATEGORY};
+use super::subset::TrialQuery;
+use super::{Subset, Trial};
+use crate::collection::ClusterCount;
 use crate::distance::Distance;
 use crate::methods::psnr::ClusterTable;
 use crate::search::{Example, Leads, Nearest, Query};
@@ -35,6 +36,8 @@ pub(super) struct QueryOutcome {
     pub slot: u32,
     pub average_precision: f64,
     pub crossover: f64,
+    /// The rank at which precision and recall cross.
+    pub crossing: usize,
     /// The nearest other picture, if any was found.
     pub nearest: Option<u32>,
 }
@@ -52,7 +55,7 @@ pub struct Tally {
 
 impl Tally {
     /// Scores one query, from the rising ranks of the relevant pictures found. Ranks leave the query out.
-    fn count(&mut self, ranks: &[u32], relevant: usize, rank_step: usize) -> (f64, f64) {
+    fn count(&mut self, ranks: &[u32], relevant: usize, counts_query: bool, rank_step: usize) -> (f64, f64) {
         let found_within = |rank: u32| ranks.partition_point(|found| *found <= rank);
         let mut precisions: Vec<f64> =
             (1..).zip(ranks).map(|(hits, rank)| f64::from(hits) / f64::from(*rank)).collect();
@@ -66,14 +69,15 @@ impl Tally {
             *sum += precisions.get((step * relevant).div_ceil(RECALL_STEPS).max(1) - 1).unwrap_or(&0.0);
         }
         // The paper counts the query as the first hit, which moves every other one down a rank.
-        let category_size = (relevant + 1) as f64;
-        for rank in [0].iter().chain(ranks) {
-            if let Some([hits, recall]) = self.gains.get_mut(*rank as usize / rank_step) {
+        let own = usize::from(counts_query);
+        let wanted = (relevant + own) as f64;
+        for place in (0..own).chain(ranks.iter().map(|rank| *rank as usize + own - 1)) {
+            if let Some([hits, recall]) = self.gains.get_mut(place / rank_step) {
                 *hits += 1.0;
-                *recall += 1.0 / category_size;
+                *recall += 1.0 / wanted;
             }
         }
-        (average_precision, (found_within(relevant as u32) + 1) as f64 / category_size)
+        (average_precision, (found_within(relevant as u32) + own) as f64 / wanted)
     }
 }
 
@@ -94,7 +98,11 @@ fn ranks_of(relevant: &[u32], costs: &[f32]) -> Vec<u32> {
 impl Trial {
     /// The rank axis, which runs well past the crossover: the ranks in a step, and the number of steps.
     pub(super) fn rank_axis(&self) -> (usize, usize) {
-        let largest = self.members.iter().map(Vec::len).max().unwrap_or(1);
+        let wanted = |query: &TrialQuery| match &query.judged {
+            Some(judged) => judged.relevant.len(),
+            None => self.members[self.subset.categories[query.slot as usize] as usize].len(),
+        };
+        let largest = self.subset.queries.iter().map(wanted).max().unwrap_or(1);
         let last = (2 * largest).max(10).min(self.subset.ids.len()).max(1);
         let step = last.div_ceil(MOST_RANK_POINTS);
         (step, last / step)
@@ -105,15 +113,40 @@ impl Trial {
         self.tally_led(scoring, slots, &[])
     }
 
-    /// The same, where `leads` holds what local features found for each of these queries that has a category.
+    /// The same, where `leads` holds what local features found for each of these queries.
     pub fn tally_led(&self, scoring: Scoring, slots: Range<u32>, leads: &[Leads]) -> Tally {
-        let mut leads = leads.iter().map(|leads| leads.renumbered(|id| self.index.slot(id)));
         let (rank_step, rank_points) = self.rank_axis();
         let mut tally = Tally { gains: vec![[0.0; 2]; rank_points], ..Tally::default() };
+        self.search_each(scoring, slots, leads, |query, relevant, costs, searched| {
+            let (slot, counts_query) = (query.slot, query.judged.is_none());
+            let (average_precision, crossover) =
+                tally.count(&ranks_of(relevant, costs), relevant.len(), counts_query, rank_step);
+            let others = (0..).zip(costs).filter(|(other, _)| *other != slot);
+            let nearest = others.map(|(other, cost)| Nearest::key(*cost, other)).min();
+            let nearest = nearest.map(|key| key as u32).filter(|other| costs[*other as usize].is_finite());
+            let crossing = relevant.len() + usize::from(counts_query);
+            tally.queries.push(QueryOutcome { slot, average_precision, crossover, crossing, nearest });
+            tally.searched += searched as u64;
+        });
+        tally
+    }
+
+    /// Calls `take` with each query in `slots`, what it should find, the cost of every slot, and how many it searched.
+    /// The cost is infinite for what was not found, and for what is no part of the query's results.
+    pub(super) fn search_each(
+        &self,
+        scoring: Scoring,
+        slots: Range<u32>,
+        leads: &[Leads],
+        mut take: impl FnMut(&TrialQuery, &[u32], &[f32], usize),
+    ) {
+        let mut leads = leads.iter().map(|leads| leads.renumbered(|id| self.index.slot(id)));
         let probing = scoring.probes.filter(|_| !self.features.is_empty());
         let probing = probing.map(|probes| (ClusterTable::fit(self.features.clone(), scoring.k.get()), probes.get()));
+        let Subset { queries, unscored, apart, .. } = &self.subset;
+        let set_apart = queries.iter().map(|query| &query.slot).chain(unscored).filter(|_| *apart);
         let mut costs = Vec::new();
-        for slot in slots.filter(|slot| self.subset.categories[*slot as usize] != NO_CATEGORY) {
+        for asked @ &TrialQuery { slot, .. } in self.subset.queries_in(slots) {
             let (like, leads) = ([Example::Stored(slot)], leads.next());
             let query = Query {
                 distance: scoring.distance,
@@ -129,16 +162,16 @@ impl Trial {
                 }
                 costs = probed;
             }
-            tally.searched += costs.iter().filter(|cost| cost.is_finite()).count() as u64;
-            costs[slot as usize] = f32::INFINITY;
-            let category = &self.members[self.subset.categories[slot as usize] as usize];
-            let (average_precision, crossover) =
-                tally.count(&ranks_of(category, &costs), category.len() - 1, rank_step);
-            let nearest = (0..).zip(&costs).map(|(other, cost)| Nearest::key(*cost, other)).min();
-            let nearest = nearest.map(|key| key as u32).filter(|other| costs[*other as usize].is_finite());
-            tally.queries.push(QueryOutcome { slot, average_precision, crossover, nearest });
+            let searched = costs.iter().filter(|cost| cost.is_finite()).count();
+            let relevant = self.subset.relevant(asked, &self.members);
+            let junk = asked.judged.iter().flat_map(|judged| &judged.junk);
+            for other in junk.chain(set_apart.clone()).chain([&asked.slot]) {
+                if relevant.binary_search(other).is_err() {
+                    costs[*other as usize] = f32::INFINITY;
+                }
+            }
+            take(asked, &relevant, &costs, searched);
         }
-        tally
     }
 }
 
@@ -154,6 +187,8 @@ mod tests {
     #[test]
     fn average_precision_divides_by_all_relevant_pictures_found_or_not() {
         // Found at ranks 1 and 4, and one never: (1/1 + 2/4) / 3. The first 4 with the query hold 2 of 4.
-        assert_eq!(Tally::default().count(&[1, 4], 3, 1), (0.5, 0.5));
+        assert_eq!(Tally::default().count(&[1, 4], 3, true, 1), (0.5, 0.5));
+        // Where the query does not count, the first 3 hold 1 of 3.
+        assert_eq!(Tally::default().count(&[1, 4], 3, false, 1), (0.5, 1.0 / 3.0));
     }
 }

@@ -3,6 +3,7 @@
 use super::naming::harmless;
 use crate::collection::path::folded;
 use crate::collection::{Collection, Record, Settings};
+use crate::own::OwnMethod;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use tsify::Tsify;
@@ -51,6 +52,12 @@ pub struct Manifest {
     pub settings: Settings,
     /// Its pictures, in order.
     pub pictures: Vec<BackupPicture>,
+    /// The user's own methods. The numbers of each are in a file that is named after its place here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub methods: Vec<OwnMethod>,
+    /// The names of its notes, whose files are named likewise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl Manifest {
@@ -74,6 +81,8 @@ impl Manifest {
             name: name.into(),
             settings: collection.settings().clone(),
             pictures,
+            methods: Vec::new(),
+            notes: Vec::new(),
         }
     }
 

@@ -1,14 +1,13 @@
 //! Labels to and from a spreadsheet. Reading a sheet only works out what it would change.
 
 mod layout;
-mod names;
 
+use super::names::{Evidence, Names};
 use super::spreadsheet::{self, Cell, Row, as_read};
 use crate::collection::labelling::{LabelChange, check_label};
 use crate::collection::{Collection, Id, Record, Records};
 use encoding_rs::Encoding;
 use layout::{HASH_HEADING, Layout};
-use names::{Evidence, Names};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tsify::Tsify;

@@ -53,6 +53,12 @@ pub fn evident_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(str::from_utf8(bytes).ok().map(|_| UTF_8))
 }
 
+/// A text file in whatever encoding it was saved, with line feeds. `None` if it is not text.
+pub fn text_of(bytes: &[u8]) -> Option<String> {
+    let (text, ..) = evident_encoding(bytes).unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
+    (!text.contains('\0')).then(|| with_line_feeds(&text))
+}
+
 fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

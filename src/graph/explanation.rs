@@ -1,7 +1,7 @@
 //! Taking one picture's score apart.
 
 use super::index::Index;
-use super::links::{Link, best_first, merge};
+use super::links::{best_first, merge};
 use super::search::{Example, UNLIKE_WEIGHT};
 use super::space::Part;
 use crate::matrix::dot;
@@ -25,7 +25,7 @@ impl Index {
         let ceiling = wanted.ceiling();
         let mut carriers = Vec::new();
         for (profile, factor) in &wanted.rounds {
-            carriers.extend(Link::unpack(&self.profiles[slot]).filter_map(|(carrier, own)| {
+            carriers.extend(self.walks.profile(slot).filter_map(|(carrier, own)| {
                 let place = profile.binary_search_by_key(&carrier, |entry| entry.0).ok()?;
                 Some((carrier, own * profile[place].1 * factor * ceiling))
             }));

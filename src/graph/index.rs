@@ -1,9 +1,10 @@
 //! What an index holds, building it, and adding to it.
 
 use super::diffusion::{self, PROFILE_LENGTH};
-use super::links::{Link, Shortlist, keep_best, merge, normalise};
+use super::links::{Link, Shortlist, keep_best, normalise};
 use super::neighbours::nearest_with_progress;
 use super::space::{Axes, DIMENSIONS, Recipe, Space};
+use super::walks::Walks;
 use crate::matrix::{dot, set_length};
 use crate::methods::vocabulary::MINIATURE_BYTES;
 use crate::signed_bytes::{Widened, inverse_length, quantise};
@@ -30,12 +31,10 @@ pub struct Index {
     pub(super) miniatures: Vec<Miniature>,
     /// Nearest first. The weight is the uncentred cosine, which is not known for an appended picture.
     pub(super) neighbours: Vec<[Link; NEIGHBOURS]>,
-    pub(super) profiles: Vec<[Link; PROFILE_LENGTH]>,
+    pub(super) walks: Walks,
     pub(super) inverse_lengths: Vec<f32>,
     /// The same for the vectors without whitening.
     plain_inverse_lengths: Vec<f32>,
-    /// For each picture, those in whose profiles it occurs: the inverted file.
-    pub(super) holders: Vec<Vec<Link>>,
 }
 
 impl Index {
@@ -77,19 +76,15 @@ impl Index {
         neighbours: Vec<[Link; NEIGHBOURS]>,
         profiles: Vec<[Link; PROFILE_LENGTH]>,
     ) -> Self {
-        let mut counts = vec![0; vectors.len()];
-        profiles.iter().for_each(|profile| Link::unpack(profile).for_each(|(slot, _)| counts[slot as usize] += 1));
-        let holders = counts.into_iter().map(Vec::with_capacity).collect();
         let mut index = Self {
             space,
             built,
             vectors,
             miniatures,
             neighbours,
-            profiles,
+            walks: Walks::of(profiles),
             inverse_lengths: Vec::new(),
             plain_inverse_lengths: Vec::new(),
-            holders,
         };
         (0..index.len()).for_each(|slot| index.enter(slot));
         index
@@ -99,9 +94,6 @@ impl Index {
         self.inverse_lengths.push(inverse_length(&self.vectors[slot]));
         let plain = self.unwhitened(&self.vectors[slot]);
         self.plain_inverse_lengths.push(1.0 / dot(&plain, &plain).sqrt().max(1e-18));
-        for (other, weight) in Link::unpack(&self.profiles[slot]) {
-            self.holders[other as usize].push(Link::new(slot as u32, weight));
-        }
     }
 
     /// The number of slots.
@@ -122,7 +114,7 @@ impl Index {
     pub fn append(&mut self, row: &[u8]) -> u32 {
         let (slot, vector) = (self.len(), self.vector_of(row));
         let nearest = Shortlist::of(&self.cosines(&vector), NEIGHBOURS);
-        let mut profile = self.borrowed_profile(&nearest);
+        let mut profile = self.walks.borrowed_profile(&nearest);
         keep_best(&mut profile, PROFILE_LENGTH - 1);
         // The less it is like any other picture, the more it stands for itself, and so gathers later additions.
         let strangeness = 1.0 - nearest.first().map_or(0.0, |nearest| nearest.1);
@@ -131,8 +123,7 @@ impl Index {
         self.vectors.push(vector);
         self.miniatures.push(miniature_of(row));
         self.neighbours.push(Link::pack(&nearest));
-        self.profiles.push(Link::pack(&profile));
-        self.holders.push(Vec::new());
+        self.walks.push(&profile);
         self.enter(slot);
         slot as u32
     }
@@ -179,16 +170,13 @@ impl Index {
         others.map(|(other, inverse_length)| query.dot(other) * (inverse_length * factor)).collect()
     }
 
-    /// A profile for a picture that is not in the graph: the weighted sum of those of its `nearest` pictures.
-    pub(super) fn borrowed_profile(&self, nearest: &[(u32, f32)]) -> Vec<(u32, f32)> {
-        let mut profile = Vec::new();
-        for (place, &(slot, cosine)) in nearest.iter().enumerate().filter(|(_, (_, cosine))| *cosine > 0.0) {
-            let share = diffusion::affinity(place, cosine);
-            profile.extend(Link::unpack(&self.profiles[slot as usize]).map(|(slot, weight)| (slot, share * weight)));
-        }
-        merge(&mut profile);
-        normalise(&mut profile);
-        profile
+    /// Every slot's vector without whitening, one after another. Their cosines are the ranking without re-ranking.
+    pub fn plain_vectors(&self) -> Vec<f32> {
+        let scaled = |(vector, factor): (&Vector, &f32)| {
+            let factor = *factor;
+            self.unwhitened(vector).map(|value| value * factor)
+        };
+        self.vectors.iter().zip(&self.plain_inverse_lengths).flat_map(scaled).collect()
     }
 }
 

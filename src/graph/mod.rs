@@ -5,7 +5,7 @@
 //! 1. each descriptor is centred and reduced to the collection's principal components (`space`, `components`);
 //! 2. each picture is linked to its nearest others by cosine ([`neighbours`]);
 //! 3. each picture's *profile* says where a walk along those links tends to lead (`diffusion`);
-//! 4. a search ranks the pictures by how much their profiles overlap the query's (`search`).
+//! 4. a search ranks the pictures by how much their profiles overlap the query's (`walks`, `search`).
 //!
 //! ```
 //! use lookalike::graph::{Example, Index, Recipe};
@@ -32,12 +32,14 @@ mod search;
 mod space;
 mod spreading;
 mod storage;
+mod walks;
 
 pub use explanation::Terms;
-pub use index::Index;
+pub use index::{Index, NEIGHBOURS};
 pub use search::{COPY_SCORE, Example};
 pub use space::{Part, Recipe};
 pub use spreading::Guess;
+pub use walks::Walks;
 
 /// Changes whenever the same rows give another index, or an index other bytes.
 pub const VERSION: u32 = 3;

@@ -59,7 +59,12 @@ pub fn map(index: &Index) -> Vec<[f32; 2]> {
     let start = (0..index.len()).map(|slot| smoothed(index, slot)).map(|vector| [vector[0], vector[1]]);
     let neighbours: Vec<Vec<u32>> =
         index.neighbours.iter().map(|links| Link::unpack(links).map(|(slot, _)| slot).collect()).collect();
-    layout::arrange(&start.collect::<Vec<_>>(), &neighbours, map_side(index.len()))
+    arrange(&start.collect::<Vec<_>>(), &neighbours)
+}
+
+/// The same for any pictures, from where each begins and from its nearest others.
+pub fn arrange(start: &[[f32; 2]], neighbours: &[Vec<u32>]) -> Vec<[f32; 2]> {
+    layout::arrange(start, neighbours, map_side(start.len()))
 }
 
 /// Cells across the map of `count` pictures. Two thirds stay empty, as the sea between the islands.
@@ -70,7 +75,7 @@ pub fn map_side(count: usize) -> usize {
 /// The mean direction of the pictures in a slot's profile, in which those that the graph joins lie closer together.
 fn smoothed(index: &Index, slot: usize) -> Vec<f32> {
     let mut sum = vec![0.0; DIMENSIONS];
-    for (other, weight) in Link::unpack(&index.profiles[slot]) {
+    for (other, weight) in index.walks.profile(slot) {
         let factor = weight * weight * index.inverse_lengths[other as usize];
         sum.iter_mut()
             .zip(&index.vectors[other as usize])

@@ -1,7 +1,7 @@
 //! From examples to a score for every picture.
 
 use super::index::{Index, Miniature, NEIGHBOURS, miniature_of};
-use super::links::{Link, Shortlist, add_links, keep_best, merge};
+use super::links::Shortlist;
 use crate::distance::squared_bytes;
 use crate::matrix::add_scaled;
 
@@ -13,10 +13,6 @@ const COPY_COSINE_SHARE: f32 = 0.7;
 pub const COPY_SCORE: f32 = 0.9;
 /// The cosine's part in a re-ranked score. It orders the pictures that the graph does not reach.
 const COSINE_SHARE: f32 = 0.02;
-/// The second round's part in what the graph says.
-const SECOND_ROUND_SHARE: f32 = 0.1;
-/// Results of the first round that are the examples of the second.
-const SECOND_ROUND_EXAMPLES: usize = 256;
 /// How much of its likeness to the unwanted examples a picture loses.
 pub(super) const UNLIKE_WEIGHT: f32 = 0.5;
 
@@ -90,8 +86,8 @@ impl Index {
             if rerank {
                 let nearest = Shortlist::of(&cosines, NEIGHBOURS);
                 match example {
-                    Example::Stored(slot) => profile.extend(Link::unpack(&self.profiles[slot as usize])),
-                    Example::Outside(_) => profile.extend(self.borrowed_profile(&nearest)),
+                    Example::Stored(slot) => profile.extend(self.walks.profile(slot as usize)),
+                    Example::Outside(_) => profile.extend(self.walks.borrowed_profile(&nearest)),
                 }
                 if let Some(&(slot, cosine)) = nearest.first().filter(|nearest| nearest.1 > 0.0) {
                     leaders.push((slot, cosine.min(COPY_SCORE)));
@@ -104,14 +100,7 @@ impl Index {
         }
         let mut rounds = Vec::new();
         if rerank {
-            merge(&mut profile);
-            let (first, first_factor) = self.overlaps(&profile);
-            let of_results = self.profile_of_results(&first);
-            let (second, second_factor) = self.overlaps(&of_results);
-            let shares = [1.0 - SECOND_ROUND_SHARE, SECOND_ROUND_SHARE].map(|share| graph_share * share);
-            add_scaled(&mut scores, &first, shares[0]);
-            add_scaled(&mut scores, &second, shares[1]);
-            rounds = vec![(profile, shares[0] * first_factor), (of_results, shares[1] * second_factor)];
+            rounds = self.walks.add_overlaps(profile, graph_share, &mut scores).into();
         }
         Likeness { scores, leaders, rounds }
     }
@@ -127,27 +116,4 @@ impl Index {
         };
         candidates.filter_map(score).collect()
     }
-
-    /// The dot product of `profile` with each slot's, scaled so that the largest is 1, and that scale.
-    fn overlaps(&self, profile: &[(u32, f32)]) -> (Vec<f32>, f32) {
-        let mut overlaps = vec![0.0; self.len()];
-        profile.iter().for_each(|&(slot, weight)| add_links(&mut overlaps, &self.holders[slot as usize], weight));
-        let factor =
-            1.0 / overlaps.iter().fold(1e-18, |largest, &overlap| if overlap > largest { overlap } else { largest });
-        overlaps.iter_mut().for_each(|overlap| *overlap *= factor);
-        (overlaps, factor)
-    }
-
-    /// The sum of the best results' profiles. It reaches across categories far larger than one profile.
-    fn profile_of_results(&self, scores: &[f32]) -> Vec<(u32, f32)> {
-        let mut results: Vec<(u32, f32)> = positive(scores.iter().copied()).collect();
-        keep_best(&mut results, SECOND_ROUND_EXAMPLES);
-        let mut profile = vec![0.0; self.len()];
-        results.iter().for_each(|&(slot, score)| add_links(&mut profile, &self.profiles[slot as usize], score.sqrt()));
-        positive(profile.into_iter()).collect()
-    }
-}
-
-fn positive(values: impl Iterator<Item = f32>) -> impl Iterator<Item = (u32, f32)> {
-    (0..).zip(values).filter(|(_, value)| *value > 0.0)
 }

@@ -32,7 +32,7 @@ impl Index {
             vectors: self.vectors.as_flattened(),
             miniatures: self.miniatures.as_flattened(),
             neighbours: cast_slice(self.neighbours.as_flattened()),
-            profiles: cast_slice(self.profiles.as_flattened()),
+            profiles: cast_slice(self.walks.profiles.as_flattened()),
         };
         let mut bytes = postcard::to_allocvec(&stored).expect("memory takes any length");
         bytes.extend(hash(&bytes));

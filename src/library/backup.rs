@@ -1,6 +1,6 @@
 //! Making a backup.
 
-use super::restore::{BASE_IMAGE, MANIFEST};
+use super::restore::{BASE_IMAGE, MANIFEST, method_file, note_file};
 use super::zipping::{READS_AT_ONCE, ZipFile, zip};
 use super::{Data, Host, Job, Library, Result, in_lanes};
 use crate::collection::Id;
@@ -16,7 +16,7 @@ impl<H: Host> Library<H> {
         let mut files = Vec::new();
         // Inside a commit that changes nothing, so that the manifest matches the files.
         self.commit(async |_| self.backup_files().await.map(|found| files = found).map(|()| None)).await?;
-        let files: Vec<_> = files.into_iter().map(|(path, content)| ZipFile { path, content, modified: 0.0 }).collect();
+        let files: Vec<_> = files.into_iter().map(|(path, content)| ZipFile::undated(path, vec![content])).collect();
         zip::<H>(job, &files).await
     }
 
@@ -25,9 +25,15 @@ impl<H: Host> Library<H> {
         let ids = self.collection().records.order().ids.clone();
         let is_reduced = async |id: Id| Ok((!self.locate(id).await?.1.original_is_working_copy()).then_some(id));
         let reduced: HashSet<Id> = in_lanes(ids, READS_AT_ONCE, is_reduced).await?.into_iter().flatten().collect();
-        let manifest = Manifest::new(&self.name(), &self.collection(), |record| reduced.contains(&record.id));
+        let notes = self.stored_notes("").await?;
+        let mut manifest = Manifest::new(&self.name(), &self.collection(), |record| reduced.contains(&record.id));
+        (manifest.methods, manifest.notes) = (self.head.borrow().methods.clone(), notes.keys().cloned().collect());
         let mut files = vec![(MANIFEST.to_owned(), H::Data::of(&serde_json::to_vec_pretty(&manifest)?))];
         files.extend(self.base_image().await?.map(|file| (BASE_IMAGE.to_owned(), file)));
+        for (place, method) in manifest.methods.iter().enumerate() {
+            files.push((method_file(place), self.stored_method(method).await?));
+        }
+        files.extend((0..).map(note_file).zip(notes.into_values()));
         let files_of = async |BackupPicture { record, original, working_copy }| {
             let mut own = Vec::new();
             if let Some(name) = original {

@@ -6,6 +6,7 @@
 use super::catalogue::is_retired;
 use super::{Broadcast, Data, Host, Key, Library, LibraryError, NewRow, Result, Segment, Turn};
 use crate::collection::{Id, Record, Settings};
+use crate::own::OwnMethod;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,6 +22,9 @@ pub(super) struct Head {
     /// Segments that an unfinished restore has written. They are no part of the collection yet.
     #[serde(default)]
     pub staged: Vec<Segment>,
+    /// The user's own methods.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub methods: Vec<OwnMethod>,
 }
 
 const HIDDEN: u32 = 0;
@@ -84,12 +88,7 @@ impl<H: Host> Library<H> {
         let Some(Change { segments, mut rows }) = plan(&mut head).await? else { return Ok(()) };
         // A plan reads rows, and closing empties the collection: what it then made of it must not be stored.
         self.check_open()?;
-        let home = self.home();
-        if let Some(catalogue) = &home.catalogue
-            && is_retired(&**catalogue, &home.database).await?
-        {
-            return Err(self.closing(format!("The collection “{}” was sealed in another tab.", self.name())));
-        }
+        self.check_not_retired().await?;
         head.revision += 1;
         for (segment, records) in &segments {
             head.stamps[*segment as usize] = head.revision;
@@ -97,8 +96,19 @@ impl<H: Host> Library<H> {
         }
         rows.push((Key::Head, Some(NewRow::json(&head)?)));
         self.write(&rows).await?;
-        self.host.broadcast(Broadcast::Committed(home.database.clone()));
+        self.host.broadcast(Broadcast::Committed(self.home().database.clone()));
         self.show(head, segments)
+    }
+
+    /// Fails if a sealed database has taken this one's place. The caller holds [`Turn::Commit`].
+    pub(super) async fn check_not_retired(&self) -> Result<()> {
+        let home = self.home();
+        if let Some(catalogue) = &home.catalogue
+            && is_retired(&**catalogue, &home.database).await?
+        {
+            return Err(self.closing(format!("The collection “{}” was sealed in another tab.", self.name())));
+        }
+        Ok(())
     }
 
     /// Loads the segments that other tabs have changed. The caller holds [`Turn::Commit`].

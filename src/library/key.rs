@@ -16,6 +16,11 @@ pub(super) enum Key {
     Base {
         hash: String,
     },
+    /// The numbers of one of the user's own methods.
+    Own {
+        hash: String,
+    },
+    Note(String),
     Descriptors {
         kind: String,
         segment: Segment,
@@ -38,6 +43,8 @@ impl fmt::Display for Key {
             Self::Pack(segment) => write!(out, "pack/{segment}"),
             Self::Original(id) => write!(out, "original/{id}"),
             Self::Base { hash } => write!(out, "base/{hash}"),
+            Self::Own { hash } => write!(out, "own/{hash}"),
+            Self::Note(name) => write!(out, "note/{name}"),
             Self::Descriptors { kind, segment } => write!(out, "descriptors/{kind}/{segment}"),
             Self::Derived { name, stamp } => write!(out, "derived/{name}/{stamp}"),
         }

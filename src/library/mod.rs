@@ -11,6 +11,7 @@ mod backup;
 mod catalogue;
 mod commit;
 mod confirming;
+mod course;
 mod coverage;
 mod descriptors;
 mod editing;
@@ -24,6 +25,7 @@ mod job;
 mod key;
 mod notes;
 mod overview;
+mod own_methods;
 mod packs;
 mod purge;
 mod restore;
@@ -35,11 +37,13 @@ mod store;
 mod suggesting;
 mod task;
 mod unreadable;
+mod visits;
 mod work;
 mod zipping;
 
-pub use catalogue::{Access, Catalogue, CollectionInfo};
+pub use catalogue::{Access, Catalogue, CollectionInfo, check_name};
 pub use confirming::{Answer, SearchVerdict};
+pub use course::CourseOptions;
 pub use descriptors::{Gathered, rows_from};
 pub use editing::{NewBase, SettingsChange};
 pub use error::{ErrorName, LibraryError, Result};
@@ -48,9 +52,10 @@ pub use export::Export;
 pub use importing::{ImportOptions, Imported, Picked, Skipped};
 pub use job::{Arrival, Content, Counter, Describing, Job, Preparation, Progress, Ready, Region, Source, in_lanes};
 pub use key::Segment;
+pub use own_methods::{OwnResult, own_index};
 pub use purge::UNDO_MILLISECONDS;
 pub use restore::is_backup;
-pub use searching::{CategoryResult, Example, SearchOptions, SearchResult, method_named};
+pub use searching::{CategoryResult, Example, SearchOptions, SearchResult, check_region, method_named};
 pub use sighting::{Changes, Whereabouts};
 pub use store::{Broadcast, Data, Host, NewRow, Row, Seal, Store};
 pub use suggesting::{SuggestOptions, Suggestion};
@@ -60,6 +65,7 @@ pub use work::Work;
 
 use crate::collection::{Collection, Settings};
 use crate::methods::local;
+use crate::own::OwnMethod;
 use commit::Head;
 use coverage::Coverage;
 use futures::lock::{Mutex, OwnedMutexGuard};
@@ -120,6 +126,7 @@ pub struct Library<H: Host> {
     head: RefCell<Head>,
     collection: RefCell<Collection>,
     local_index: local::Index,
+    own_indexes: RefCell<own_methods::Loaded>,
     coverage: RefCell<Coverage<H::Data>>,
     open_packs: RefCell<packs::OpenPacks<H::Data>>,
     turns: RefCell<HashMap<Turn, Arc<Mutex<()>>>>,
@@ -144,7 +151,9 @@ pub struct State {
     pub unreadable: usize,
     /// The settings in force.
     pub settings: Settings,
-    /// Rises with every change to the pictures, their labels or the settings.
+    /// The user's own methods.
+    pub methods: Vec<OwnMethod>,
+    /// Rises with every change to the pictures, their labels, the settings or those methods.
     pub revision: u32,
     /// Why the collection can no longer be used, if so.
     #[tsify(optional)]
@@ -161,6 +170,7 @@ impl<H: Host> Library<H> {
             head: RefCell::default(),
             collection: RefCell::default(),
             local_index: local::Index::default(),
+            own_indexes: RefCell::default(),
             coverage: RefCell::default(),
             open_packs: RefCell::default(),
             turns: RefCell::default(),
@@ -198,6 +208,7 @@ impl<H: Host> Library<H> {
             count: collection.records.count(),
             unreadable: collection.records.unreadable().count(),
             settings: collection.settings().clone(),
+            methods: self.head.borrow().methods.clone(),
             revision: self.head.borrow().revision,
             closed: self.closed.borrow().clone(),
         }
@@ -210,6 +221,7 @@ impl<H: Host> Library<H> {
             self.home().store.close();
             self.collection.take();
             self.local_index.clear();
+            self.own_indexes.take();
             self.coverage.take();
             self.open_packs.take();
             self.host.announce(Some(self.number));

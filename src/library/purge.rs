@@ -89,7 +89,7 @@ impl<H: Host> Library<H> {
     }
 
     /// The writes that leave a segment with the descriptors of `ids` alone.
-    async fn descriptors_of_only(&self, segment: Segment, ids: &HashSet<Id>) -> Result<Writes<H::Data>> {
+    pub(super) async fn descriptors_of_only(&self, segment: Segment, ids: &HashSet<Id>) -> Result<Writes<H::Data>> {
         self.list_coverage().await?;
         let mut writes: Writes<H::Data> = self.descriptor_keys(segment).into_iter().map(|key| (key, None)).collect();
         let kinds = if ids.is_empty() { Vec::new() } else { self.collection().settings().useful_kinds() };

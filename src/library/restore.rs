@@ -3,15 +3,17 @@
 //! A restore *stages* its segments: it writes their rows, but the head does not show them. One last commit shows them
 //! all. If that commit never comes, the staged rows are deleted, and whatever other tabs stored meanwhile is untouched.
 
-use super::commit::Change;
+use super::commit::{Change, Writes};
 use super::editing::base_rows;
 use super::job::batches;
+use super::own_methods::replace_methods;
 use super::segment::{Incoming, Pending, segment_rows};
 use super::{Counter, Data, Describing, Host, Job, Key, Library, LibraryError, NewRow, Preparation, Result, Source};
 use super::{Task, Turn, in_lanes};
 use crate::collection::Record;
 use crate::exchange::archive::ArchiveEntry;
 use crate::exchange::backup::{BackupPicture, Manifest};
+use crate::own::{self, OwnMethod};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
@@ -20,6 +22,14 @@ pub(super) const MANIFEST: &str = "lookalike-backup.json";
 pub(super) const BASE_IMAGE: &str = "base-image";
 /// Enough for about 250,000 pictures.
 const LARGEST_MANIFEST_BYTES: u64 = 250_000_000;
+
+pub(super) fn method_file(place: usize) -> String {
+    format!("own-methods/{place}")
+}
+
+pub(super) fn note_file(place: usize) -> String {
+    format!("notes/{place}")
+}
 
 /// A backup that was unpacked and zipped again has gained a folder.
 pub(super) fn is_manifest(entry: &ArchiveEntry) -> bool {
@@ -37,8 +47,9 @@ pub(super) fn unpacked_backups<'a>(paths: impl Iterator<Item = &'a str>) -> impl
     let folders: HashSet<String> =
         paths.filter_map(|path| path.strip_suffix(MANIFEST)).filter(is_folder).map(String::from).collect();
     move |path| {
-        let working_copy = path.rsplit_once("working-copies/").map(|(folder, _)| folder);
-        let folder = working_copy.or_else(|| path.strip_suffix(MANIFEST)).or_else(|| path.strip_suffix(BASE_IMAGE));
+        let numbered = ["working-copies/", "own-methods/", "notes/"].iter().filter_map(|inner| path.rsplit_once(inner));
+        let numbered = numbered.filter(|(_, name)| name.parse::<u32>().is_ok()).map(|(folder, _)| folder).next();
+        let folder = numbered.or_else(|| path.strip_suffix(MANIFEST)).or_else(|| path.strip_suffix(BASE_IMAGE));
         folder.is_some_and(|folder| folders.contains(folder))
     }
 }
@@ -92,6 +103,21 @@ impl<D: Data> Backup<D> {
         self.entry(name.ok_or_else(|| damaged(format!("{} is missing", picture.record.path)))?)
     }
 
+    /// The rows of its own methods and of its notes.
+    async fn methods_and_notes(&self, job: &impl Job<D>) -> Result<Writes<D>> {
+        let mut rows = Vec::new();
+        for (place, OwnMethod { name, source, hash, .. }) in self.manifest.methods.iter().enumerate() {
+            own::check(name, source.as_deref()).map_err(damaged)?;
+            let numbers = self.verified(job, &method_file(place), hash).await?;
+            rows.push((Key::Own { hash: hash.clone() }, Some(NewRow::file(numbers))));
+        }
+        for (place, name) in self.manifest.notes.iter().enumerate() {
+            let text = checked(job, Task::Unpack, &self.archive, self.entry(&note_file(place))?).await?;
+            rows.push((Key::Note(name.clone()), Some(NewRow::value(text))));
+        }
+        Ok(rows)
+    }
+
     /// The file `name`, once it is known to have this content hash.
     async fn verified(&self, job: &impl Job<D>, name: &str, hash: &str) -> Result<D> {
         let entry = self.entry(name)?;
@@ -107,7 +133,7 @@ impl<D: Data> Backup<D> {
 }
 
 /// Runs a task that checks a file of `archive` against its checksum.
-async fn checked<D: Data>(
+pub(super) async fn checked<D: Data>(
     job: &impl Job<D>,
     task: fn(ArchiveEntry) -> Task,
     archive: &D,
@@ -142,11 +168,12 @@ impl<H: Host> Library<H> {
     }
 
     async fn stage_and_show(&self, job: &impl Job<H::Data>, backup: &Backup<H::Data>) -> Result<()> {
-        let Manifest { settings, pictures, .. } = &backup.manifest;
+        let Manifest { settings, pictures, methods, .. } = &backup.manifest;
         let base = match &settings.base {
             Some(base) => Some((base, backup.verified(job, BASE_IMAGE, &base.hash).await?)),
             None => None,
         };
+        let extras = backup.methods_and_notes(job).await?;
         let describing = Describing { kinds: settings.import_kinds(), base: None };
         let (counter, pending) = (Counter::new("Restoring", pictures.len()), RefCell::new(Pending::new(0.0)));
         let restore_run = async |run: &[BackupPicture]| {
@@ -165,7 +192,8 @@ impl<H: Host> Library<H> {
         self.commit(async |head| {
             self.check_empty()?;
             let segments = self.stored_records(&std::mem::take(&mut head.staged)).await?;
-            let rows = base_rows(&std::mem::replace(&mut head.settings, settings.clone()), base);
+            let mut rows = base_rows(&std::mem::replace(&mut head.settings, settings.clone()), base);
+            rows.extend(replace_methods(head, methods.clone()).into_iter().chain(extras));
             Ok(Some(Change { segments, rows }))
         })
         .await

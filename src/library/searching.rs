@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use tsify::Tsify;
 
-const DEFAULT_LIMIT: u32 = 20;
+pub(super) const DEFAULT_LIMIT: u32 = 20;
 
 /// A picture to search with: a stored one or one from outside, whole or in part.
 #[derive(Clone, Deserialize, Tsify)]
@@ -114,7 +114,7 @@ pub fn method_named(name: &str) -> Result<Method> {
     })
 }
 
-fn whole_number(name: &str, number: Option<f64>, least: u32) -> Result<Option<u32>> {
+pub(super) fn whole_number(name: &str, number: Option<f64>, least: u32) -> Result<Option<u32>> {
     match number {
         Some(number) if number < least.into() || number.floor() != number => {
             Err(LibraryError::Refused(format!("{name} must be a whole number from {least} up, not {number}")))
@@ -123,7 +123,8 @@ fn whole_number(name: &str, number: Option<f64>, least: u32) -> Result<Option<u3
     }
 }
 
-fn check_region(region: Region) -> Result<()> {
+/// Refuses a region that covers nothing.
+pub fn check_region(region: Region) -> Result<()> {
     let [left, top, width, height] = region;
     let covers = |start: f64, length: f64| length.is_finite() && length > 0.0 && start < 1.0 && start + length > 0.0;
     if covers(left, width) && covers(top, height) {

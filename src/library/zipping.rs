@@ -11,18 +11,27 @@ const PART_BYTES: u64 = 2 << 20;
 /// A file of an archive.
 pub(super) struct ZipFile<D> {
     pub path: String,
-    pub content: D,
+    /// Its content, which is not empty.
+    pub pieces: Vec<D>,
     /// In milliseconds since 1970, or 0 for none.
     pub modified: f64,
+}
+
+impl<D> ZipFile<D> {
+    pub fn undated(path: String, pieces: Vec<D>) -> Self {
+        Self { path, pieces, modified: 0.0 }
+    }
 }
 
 /// The pieces of an archive of `files`, to be joined.
 pub(super) async fn zip<H: Host>(job: &impl Job<H::Data>, files: &[ZipFile<H::Data>]) -> Result<Vec<H::Data>> {
     let counter = Counter::new("Packing", files.len());
     let parts = files.iter().flat_map(|file| {
-        let size = file.content.size();
-        let starts = (0..size).step_by(PART_BYTES as usize);
-        starts.map(move |start| ((start == 0).then_some(file), file.content.slice(start..size.min(start + PART_BYTES))))
+        let parts = file.pieces.iter().flat_map(|piece| {
+            let starts = (0..piece.size()).step_by(PART_BYTES as usize);
+            starts.map(|start| piece.slice(start..piece.size().min(start + PART_BYTES)))
+        });
+        parts.enumerate().map(move |(place, part)| ((place == 0).then_some(file), part))
     });
     let mut parts = stream::iter(parts).map(async |(file, part)| (file, part.bytes().await)).buffered(READS_AT_ONCE);
     let mut framer = Framer::default();
@@ -37,6 +46,6 @@ pub(super) async fn zip<H: Host>(job: &impl Job<H::Data>, files: &[ZipFile<H::Da
         framer.pass(&bytes?).map_err(|error| failed(&error))?;
     }
     let frames = framer.finish().map_err(|error| failed(&error))?;
-    let contents = files.iter().map(|file| Some(file.content.clone())).chain([None]);
+    let contents = files.iter().map(|file| file.pieces.clone()).chain([Vec::new()]);
     Ok(frames.iter().zip(contents).flat_map(|(frame, file)| [H::Data::of(frame)].into_iter().chain(file)).collect())
 }

@@ -6,6 +6,7 @@ use crate::distance::Distance;
 use crate::graph;
 use crate::methods::Method;
 use crate::methods::psnr::Reductions;
+use crate::own;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -37,6 +38,8 @@ pub enum Ranker {
     Vectors(Vectors),
     /// For `vocabulary` and `best`.
     Graph(Box<graph::Index>),
+    /// For the user's own methods.
+    Own(Box<own::Ranking>),
 }
 
 impl Ranker {
@@ -57,6 +60,7 @@ impl Ranker {
             Self::Reductions(records) => records.add(row),
             Self::Vectors(records) => records.add(row),
             Self::Graph(index) => drop(index.append(row)),
+            Self::Own(_) => unreachable!("only the user can give their method more pictures"),
         }
     }
 
@@ -65,6 +69,7 @@ impl Ranker {
         match self {
             Self::Reductions(records) => Comparison::new(records, query).all_costs(costs),
             Self::Vectors(records) => Comparison::new(records, query).all_costs(costs),
+            Self::Own(ranking) => *costs = ranking.costs(query),
             Self::Graph(index) => {
                 index.scores(query.like, query.unlike, query.rerank, costs);
                 if let Some(leads) = query.leads {
@@ -80,7 +85,7 @@ impl Ranker {
         match self {
             Self::Reductions(records) => Comparison::new(records, query).offer(slots, exhaustive, nearest),
             Self::Vectors(records) => Comparison::new(records, query).offer(slots, exhaustive, nearest),
-            Self::Graph(_) => {
+            Self::Graph(_) | Self::Own(_) => {
                 let mut costs = Vec::new();
                 self.costs(query, &mut costs);
                 for slot in slots {
@@ -101,7 +106,7 @@ impl Ranker {
     pub fn score_of(&self, cost: f32) -> f64 {
         match self {
             Self::Reductions(_) => Reductions::score_of(cost),
-            Self::Vectors(_) => Vectors::score_of(cost),
+            Self::Vectors(_) | Self::Own(_) => Vectors::score_of(cost),
             Self::Graph(_) => -f64::from(cost),
         }
     }

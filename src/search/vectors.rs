@@ -11,6 +11,11 @@ pub struct Vectors {
 }
 
 impl Vectors {
+    /// All vectors, one after another.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
     /// The vector in `slot`.
     #[inline]
     pub fn get(&self, slot: usize) -> &[f32] {

@@ -8,3 +8,4 @@ mod duplicates;
 mod label_sheets;
 mod scoring;
 mod searching;
+mod vectors;

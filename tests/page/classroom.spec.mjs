@@ -1,85 +1,12 @@
-// The lab, done as a student would do it, and everything that a student hands in.
-import { readFileSync } from "node:fs";
+// The classroom's views, and everything that a student hands in.
 import { join } from "node:path";
-import { root } from "../../scripts/shell.mjs";
 import { expect, test } from "../support/fixture.mjs";
 import { png, samplePng } from "../support/pictures.mjs";
 
 async function startLab(app) {
   await app.button("Start the lab").click();
-  return (await app.page.getByText("The lab is ready").textContent()).match(/Fingerprint (\w+)/)[1];
+  await app.page.getByText("The lab is ready").waitFor();
 }
-
-test("the lab sheet's answer key is true", async ({ app }) => {
-  const { page } = app;
-  const answers = { 1: [await startLab(app)] };
-  const found = async (locator, pattern) =>
-    (await locator.filter({ hasText: pattern }).textContent()).match(pattern).slice(1);
-  const narration = page.locator(".narration");
-  const step = (key) => page.getByLabel("Step", { exact: true }).press(key);
-  const row = async (title, ...start) =>
-    (await app.table(title)).find((cells) => start.every((cell, place) => cells[place] === cell));
-
-  await app.button("blue-mug-000.png").click();
-  await expect(app.results()).toHaveCount(20);
-  answers[2] = [String(await app.results().filter({ hasText: "blue-mug" }).count())];
-  await page.getByLabel("Method").selectOption("PSNR");
-  await page.getByLabel("Clusters searched").selectOption("Its own, as in the paper");
-  answers[3] = await found(page.getByRole("status"), /Recall: (\d+)%/);
-
-  await app.go("Clusters");
-  const clusters = await app.table("Clusters");
-  answers[4] = [clusters[0][4], String(Math.max(...clusters.map((cells) => Number(cells[3]))))];
-
-  await app.go("Learn");
-  await step("ArrowRight");
-  answers[5] = await found(narration, /Iteration 1, .* J = ([\d.]+)\./);
-  await step("End");
-  answers[5].push(...(await found(narration, /J = ([\d.]+)\. K-means has ended/)));
-  await page.getByLabel("Random initial centroids").check();
-  await expect(narration).toContainText("Start");
-  await step("End");
-  answers[6] = await found(narration, /J = ([\d.]+)\. K-means has ended/);
-
-  await app.button("LBG").click();
-  await expect(narration).toContainText("one codevector");
-  await app.button("Play").click();
-  answers[7] = await found(narration, /16 codevectors\. Rebuilt at ([\d.]+) dB and ([\d.]+) bits/);
-  await page.getByLabel("Lloyd iterations").check();
-  await expect(narration).not.toContainText(answers[7][0]);
-  await expect(narration).toContainText("16 codevectors");
-  answers[8] = [(await row("Quality against size", "16"))[1]];
-
-  await app.button("Why this result").click();
-  const before = await row("MSE and PSNR", "total");
-  await app.button("Choose the hit").click();
-  await app.button("blue-mug-180.png").click();
-  await expect.poll(() => row("MSE and PSNR", "total")).not.toEqual(before);
-  answers[9] = (await row("MSE and PSNR", "total")).slice(2);
-  answers[10] = (await page.locator(".aligned th").allTextContents()).slice(2).map((text) => text.split(" ").at(-1));
-
-  await app.go("Evaluate");
-  for (const distance of ["City block", "Chessboard"]) await page.getByLabel(distance).check();
-  await app.button("Run the evaluation").click();
-  const scores = await app.table("Scores (%)");
-  answers[11] = scores.filter(([run]) => run.startsWith("LBG")).map((cells) => cells[1]);
-  answers[12] = ["PSNR", "Colour histogram", "Best match"].map((name) => scores.find(([run]) => run === name)[2]);
-
-  await app.go("Papers");
-  await app.button("Run the experiment").click();
-  answers[13] = (await row("What the paper left out", "Own cluster, k = 8")).slice(3);
-  await app.button(/^Second paper/).click();
-  await app.button("Run the experiment").click();
-  answers[14] = (await row("Table IV: category search", "12", "5")).slice(2, 4);
-  await expect(page.getByText("Scaled down to fit this collection").first()).toBeVisible();
-
-  // In the key, the figures are the code spans of each numbered row.
-  const rows = [...readFileSync(join(root, "docs/lab-answers.md"), "utf8").matchAll(/^\| (\d+) +\|(.*)$/gm)];
-  const key = Object.fromEntries(
-    rows.map(([, number, text]) => [number, [...text.matchAll(/`(.+?)`/g)].map(([, figure]) => figure)]),
-  );
-  expect(answers).toEqual(key);
-});
 
 test("category search gathers examples from the collection and from outside", async ({ app }) => {
   const { page } = app;

@@ -103,13 +103,15 @@ for (const [name, options] of Object.entries({
     });
     await scan("Search");
     const steps = {
-      "Their category": [],
+      "Their category": ["Side by side"],
       Pictures: [/at full size/],
       Categories: [],
       Overview: ["Select all in view", "Groups", "Group 1"],
       Duplicates: ["Compare group 1", "Close", "List the files to delete"],
       Clusters: [],
       Learn: ["Step forward", "LBG", "Why this result"],
+      "Own methods": ["Run on every picture"],
+      Course: [],
       Evaluate: ["Run the evaluation"],
       Papers: ["Run the experiment", /^Second paper/, "Run the experiment"],
       Storage: ["New collection"],

@@ -41,7 +41,7 @@ function unwrapped({ value, failure }) {
 }
 
 /** A private window on the single file. WebDriver can open no other kind. */
-export async function privateWindow(home) {
+export async function privateWindow(home, url = SINGLE_FILE) {
   const spare = createServer();
   const port = await listen(spare);
   await once(spare.close(), "close");
@@ -57,7 +57,7 @@ export async function privateWindow(home) {
   for (let tries = 0; tries < 300 && !(await ask("/status").catch(() => false)); tries++) await sleep(200);
   const { sessionId } = await ask("/session", { capabilities: { alwaysMatch: { timeouts: { script: 280_000 } } } });
   const command = (path, body) => ask(`/session/${sessionId}${path}`, body);
-  const reload = () => command("/url", { url: SINGLE_FILE });
+  const reload = () => command("/url", { url });
   await reload();
   return {
     close,

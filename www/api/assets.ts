@@ -16,7 +16,7 @@ export function breathe(): Promise<unknown> {
   }).finally(() => port1.close());
 }
 
-async function decoded(base64: string): Promise<Blob> {
+export async function decoded(base64: string): Promise<Blob> {
   const slices: Bytes[] = [];
   for (let start = 0; start < base64.length; start += SLICE) {
     if (start > 0) await breathe();
@@ -50,4 +50,24 @@ export async function asset(name: AssetName): Promise<Bytes> {
   unpacked.set(name, blob);
   blob.catch(() => unpacked.delete(name));
   return new Uint8Array(await (await blob).arrayBuffer());
+}
+
+const scripts = new Map<AssetName, Promise<unknown>>();
+
+async function runScript(name: AssetName): Promise<unknown> {
+  const element = document.createElement("script");
+  element.src = URL.createObjectURL(new Blob([await asset(name)], { type: "text/javascript" }));
+  await new Promise((resolve, reject) => {
+    element.onload = resolve;
+    element.onerror = () => reject(new Error("The browser refused to run a part of this page."));
+    document.body.append(element);
+  });
+  URL.revokeObjectURL(element.src);
+  return Reflect.get(window, `${name}Asset`);
+}
+
+/** The exports of a module that travels as an asset. See `SCRIPTS` in scripts/page-plugin.mjs. */
+export function scriptAsset<Exports>(name: AssetName): Promise<Exports> {
+  if (!scripts.has(name)) scripts.set(name, runScript(name));
+  return scripts.get(name) as Promise<Exports>;
 }

@@ -3,9 +3,12 @@ import type { CollectionOperations, Opened, PickedFile } from "../engine/service
 import { namedError } from "../workers/protocol.ts";
 import { type Caller, checkId, checkIds, checkPicture, type JobOptions, takeOptions } from "./calls.ts";
 import type { Connection } from "./connection.ts";
+import { courses } from "./course.ts";
 import { duplicates } from "./duplicates.ts";
+import { evaluating } from "./evaluation.ts";
 import { explaining } from "./explaining.ts";
 import { labels } from "./labels.ts";
+import { ownMethods } from "./own-methods.ts";
 import { searching } from "./searching.ts";
 import { studies } from "./studies.ts";
 import type { Addition, Collection, ImageInfo, Status } from "./types.ts";
@@ -44,6 +47,9 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
     ...explaining(untyped),
     ...labels(untyped),
     ...studies(untyped),
+    ...evaluating(untyped, (file) => connection.call(undefined, "text", [file], {}) as Promise<string>),
+    ...ownMethods(untyped),
+    ...courses(untyped, () => status.name),
     ...duplicates(untyped),
 
     get status() {
@@ -85,10 +91,13 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
 
     clusters: async (options) => call("clusters", only(options)),
     groups: async (options = {}) => call("groups", options, takeOptions(options, ["k"]).k ?? 12),
-    map: async (options) => call("map", only(options)),
+    async map(options = {}) {
+      const { method = "best" } = takeOptions(options, ["method"]);
+      return method === "best" ? call("map", options) : call("mapOfOwn", options, String(method));
+    },
 
-    note: (key, text) => call("note", {}, String(key), String(text)),
-    notes: () => call("notes", {}),
+    keepVisit: (key, text) => call("keepVisit", {}, String(key), String(text)),
+    visits: () => call("visits", {}),
 
     backup: async (options) => call("backup", only(options)),
     unreadable: () => call("unreadable", {}),

@@ -2,6 +2,7 @@
 import { expose, transfer, wrap } from "comlink";
 import type { Engine } from "../engine/engine.ts";
 import type { PickedFile } from "../engine/services.ts";
+import { openSandbox } from "../sandbox/sandbox.ts";
 import EntryWorker from "../workers/entry.ts?worker&inline";
 import type { Host, News, Start } from "../workers/protocol.ts";
 import { asset, breathe } from "./assets.ts";
@@ -28,7 +29,7 @@ export class Connection {
   }
 
   private start(module: WebAssembly.Module): Promise<void> {
-    const workers = new Map<number, Worker>();
+    const workers = new Map<number, Pick<Worker, "terminate">>();
     let started = 0;
     const launch = (role: Start["role"], port: MessagePort) => {
       const worker = new EntryWorker({ name: role });
@@ -42,14 +43,19 @@ export class Connection {
       read: (blob) => blob.arrayBuffer().then((buffer) => transfer(buffer, [buffer])),
       scriptUrl: async (name) => URL.createObjectURL(new Blob([await asset(name)], { type: "text/javascript" })),
       spawn: (port) => launch("tasks", port),
+      async sandbox(source, port) {
+        const sandbox = await openSandbox(source, port);
+        workers.set(++started, sandbox);
+        return started;
+      },
       terminate(number) {
         workers.get(number)?.terminate();
         workers.delete(number);
       },
     };
-    const engine = workers.get(launch("engine", this.channel.port2));
+    const engine = workers.get(launch("engine", this.channel.port2)) as Worker;
     return new Promise((resolve, reject) => {
-      engine?.addEventListener("error", ({ message }) =>
+      engine.addEventListener("error", ({ message }) =>
         reject(new Error(`The browser refused to start a worker. ${message ?? ""}`)),
       );
       this.engine.cancel(0).then(resolve, reject);

@@ -2,9 +2,10 @@
 import { version } from "../../package.json";
 import type { Opened, Services } from "../engine/services.ts";
 import { asset } from "./assets.ts";
-import { type Caller, takeOptions } from "./calls.ts";
+import { type Caller, type JobOptions, takeOptions } from "./calls.ts";
 import { type Client, connectCollection } from "./collection.ts";
 import { Connection } from "./connection.ts";
+import { type CourseMark, carriedCourse, takeCarried } from "./course-page.ts";
 import type { Collection, Lookalike } from "./types.ts";
 
 /** Chromium reports what is used plus exactly this as its quota, whatever it enforces. */
@@ -18,7 +19,24 @@ const connection = new Connection((news) => {
   else for (const listener of listeners) listener();
 });
 
-const call: Caller<Services> = (name, job, ...args) => connection.call(undefined, name, args, job) as Promise<never>;
+const callNow: Caller<Services> = (name, job, ...args) => connection.call(undefined, name, args, job) as Promise<never>;
+
+let onCourseProgress: JobOptions["onProgress"];
+
+async function openCourse({ id, name }: CourseMark): Promise<string> {
+  const stored = await callNow("storedCourse", {}, id);
+  const archive = await takeCarried(stored === undefined);
+  return stored ?? callNow("addCourse", { onProgress: (progress) => onCourseProgress?.(progress) }, id, name, archive);
+}
+
+const course = carriedCourse && openCourse(carriedCourse);
+const courseEnded = Promise.allSettled([course]);
+
+/** In a course file, every call finds its collection there. If that failed, `lookalike.course()` says why. */
+const call: Caller<Services> = async (name, job, ...args): Promise<never> => {
+  await courseEnded;
+  return connection.call(undefined, name, args, job) as Promise<never>;
+};
 const textOf = (name: unknown) => (typeof name === "string" ? name : "");
 
 function collectionOf(opened: Opened): Collection {
@@ -37,6 +55,10 @@ export const lookalike: Lookalike = {
     if (!(backup instanceof Blob)) throw new TypeError("Only a file can be restored");
     const access = takeOptions(options, ["temporary", "passphrase"]);
     return collectionOf(await call("restore", options, backup, name === undefined ? name : textOf(name), access));
+  },
+  async course(options = {}) {
+    onCourseProgress = options.onProgress;
+    return course;
   },
   isBackup: (file) => call("isBackup", {}, file),
   collections: () => call("collections", {}),
@@ -64,6 +86,7 @@ export const lookalike: Lookalike = {
   codebook: async (image, options = {}) => call("codebook", {}, image, takeOptions(options, ["size"]).size ?? 16),
   kmeans: (points, dimensions, centroids) => call("kmeans", {}, points, dimensions, centroids),
   view: async (image, options = {}) => call("view", {}, image, takeOptions(options, ["longest"]).longest),
+  text: (file) => call("text", {}, file),
   csv: (rows) => call("csv", {}, rows),
   notices: async () => new TextDecoder().decode(await asset("notices")),
 };

@@ -1,9 +1,10 @@
 // Searching, as scripts see it.
-import type { searchOperations } from "../engine/searching.ts";
+import type { CategoryResult, Method, SearchResult, searchOperations } from "../engine/searching.ts";
 import type * as core from "../generated/lookalike.js";
 import { type Caller, checkId, type JobOptions, takeOptions } from "./calls.ts";
 
-export type { CategoryResult, Hit, Match, SearchResult, SearchVerdict } from "../generated/lookalike.js";
+export type { Hit, Match, SearchVerdict } from "../generated/lookalike.js";
+export type { CategoryResult, Method, SearchResult };
 
 /** Left, top, width and height, in fractions of the picture's sides. */
 export type Region = [number, number, number, number];
@@ -12,7 +13,7 @@ export type Example = core.Id | Blob | { picture: core.Id | Blob; region?: Regio
 
 export interface SearchOptions extends JobOptions {
   /** Default `best`. */
-  method?: core.Method;
+  method?: Method;
   /** For `codebook`. Default `euclidean`. */
   distance?: core.Distance;
   /** Default 20. The collection's size ranks all of it. */
@@ -43,8 +44,8 @@ export interface Searching {
   /** Nearest first; a stored query is its own first hit. `score` is in the method's own unit. */
   search(query: Example | Example[], options?: SearchOptions): Promise<core.Hit[]>;
   /** The same search, with how it went. */
-  searchInDetail(query: Example | Example[], options?: SearchOptions): Promise<core.SearchResult>;
-  searchCategories(query: Example | Example[], options?: SearchOptions): Promise<core.CategoryResult>;
+  searchInDetail(query: Example | Example[], options?: SearchOptions): Promise<SearchResult>;
+  searchCategories(query: Example | Example[], options?: SearchOptions): Promise<CategoryResult>;
 }
 
 const OPTIONS = [

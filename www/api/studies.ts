@@ -1,18 +1,10 @@
-// Lessons, evaluation and the papers' experiments, as scripts see them.
-import type {
-  ClusterExperiment,
-  CodebookExperiment,
-  Evaluation,
-  EvaluationChoices,
-  studyOperations,
-} from "../engine/studies.ts";
+// Lessons and the papers' experiments, as scripts see them.
+import type { ClusterExperiment, CodebookExperiment, studyOperations } from "../engine/studies.ts";
 import type * as core from "../generated/lookalike.js";
 import { type Caller, checkPicture, type JobOptions, takeOptions } from "./calls.ts";
 
-export type { ClusterExperiment, CodebookExperiment, Evaluation, Setup } from "../engine/studies.ts";
+export type { ClusterExperiment, CodebookExperiment } from "../engine/studies.ts";
 export type { ClusterRun, KMeansLesson, LbgLesson, Protocol } from "../generated/lookalike.js";
-
-export interface EvaluationOptions extends EvaluationChoices, JobOptions {}
 
 export interface Studies {
   /** K-means on the PSNR plane, from the paper's initial centroids or, given a seed, from random ones. */
@@ -21,7 +13,6 @@ export interface Studies {
     picture: core.Id | Blob,
     options?: JobOptions & { size?: number; lloyd?: boolean },
   ): Promise<core.LbgLesson>;
-  evaluate(options?: EvaluationOptions): Promise<Evaluation[]>;
   /** The first paper's Tables II to IV. */
   clusterExperiment(options?: JobOptions & { seed?: number }): Promise<ClusterExperiment>;
   /** The second paper's Tables I to VI. */
@@ -29,8 +20,6 @@ export interface Studies {
     options?: JobOptions & { seed?: number; draws?: number; variant?: core.Variant },
   ): Promise<CodebookExperiment>;
 }
-
-const CHOICES = ["methods", "distances", "codebookSizes", "k", "probes", "rerank", "confirm", "categories"] as const;
 
 export function studies(call: Caller<typeof studyOperations>): Studies {
   return {
@@ -42,7 +31,6 @@ export function studies(call: Caller<typeof studyOperations>): Studies {
       const { size, lloyd = false } = takeOptions(options, ["size", "lloyd"]);
       return call("lbgLesson", options, checkPicture(picture), size, lloyd);
     },
-    evaluate: async (options = {}) => call("evaluate", options, takeOptions(options, CHOICES)),
     clusterExperiment: async (options = {}) =>
       call("clusterExperiment", options, takeOptions(options, ["seed"]).seed ?? 1),
     async codebookExperiment(options = {}) {

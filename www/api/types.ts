@@ -2,10 +2,13 @@
 import type * as core from "../generated/lookalike.js";
 import type { Status } from "../workers/protocol.ts";
 import type { JobOptions } from "./calls.ts";
+import type { Courses } from "./course.ts";
 import type { Duplicates } from "./duplicates.ts";
+import type { Evaluating } from "./evaluation.ts";
 import type { Explaining } from "./explaining.ts";
 import type { Labels } from "./labels.ts";
-import type { Searching } from "./searching.ts";
+import type { OwnMethods } from "./own-methods.ts";
+import type { Method, Searching } from "./searching.ts";
 import type { Studies } from "./studies.ts";
 
 export type {
@@ -21,8 +24,6 @@ export type {
   Folders,
   Id,
   ImageInfo,
-  Method,
-  MethodInfo,
   Month,
   Progress,
   Settings,
@@ -31,12 +32,17 @@ export type {
   Variant,
   Whereabouts,
 } from "../generated/lookalike.js";
+export type { CourseOptions } from "./course.ts";
 export type * from "./duplicates.ts";
+export type * from "./evaluation.ts";
 export type * from "./explaining.ts";
 export type * from "./labels.ts";
+export type * from "./own-methods.ts";
 export type * from "./searching.ts";
 export type * from "./studies.ts";
 export type { JobOptions, Status };
+
+export type MethodInfo = Omit<core.MethodInfo, "method"> & { method: Method };
 
 export interface StorageInfo {
   /** False if the browser refuses storage. Every collection is then temporary. */
@@ -81,7 +87,15 @@ export interface MapLayout {
   positions: Float32Array;
 }
 
-export interface Collection extends Searching, Explaining, Labels, Studies, Duplicates {
+export interface Collection
+  extends Searching,
+    Explaining,
+    Labels,
+    Studies,
+    Evaluating,
+    OwnMethods,
+    Courses,
+    Duplicates {
   /** The latest state. */
   readonly status: Status;
   /** Calls `listener` after every change, in this tab or another. Gives the function that ends that. */
@@ -127,12 +141,13 @@ export interface Collection extends Searching, Explaining, Labels, Studies, Dupl
   clusters(options?: JobOptions): Promise<core.ClusterReport>;
   /** K-means groups on the descriptors of `best`, or of `quick` during the deep pass. Largest first, each starting with its most typical picture. */
   groups(options?: JobOptions & { k?: number }): Promise<core.Id[][]>;
-  map(options?: JobOptions): Promise<MapLayout>;
+  /** By `best`, or by the name of one of the user's own methods. */
+  map(options?: JobOptions & { method?: string }): Promise<MapLayout>;
 
-  /** Keeps a short text with the collection, sealed if that is. The latest 100 stay, and backups have none. */
-  note(key: string, text: string): Promise<void>;
-  /** Each note's key and text, the latest last. */
-  notes(): Promise<[string, string][]>;
+  /** Keeps where the page is, sealed if the collection is. The latest 100 stay, and backups have none. */
+  keepVisit(key: string, text: string): Promise<void>;
+  /** Each visit's key and text, the latest last. */
+  visits(): Promise<[string, string][]>;
 
   /** Leaves out what `unreadable` then lists. A backup is never sealed. */
   backup(options?: JobOptions): Promise<Blob>;
@@ -153,6 +168,8 @@ export interface Lookalike {
   open(name: string, options?: core.Access & { create?: boolean }): Promise<Collection>;
   /** Whole or not at all, into a collection that is missing or empty. Without a name, into a new one called as in the backup. */
   restore(backup: Blob, name?: string, options?: JobOptions & core.Access): Promise<Collection>;
+  /** In a course file: the name of its collection, once that is ready. It differs from the lecturer's if that was taken. */
+  course(options?: Pick<JobOptions, "onProgress">): Promise<string | undefined>;
   isBackup(file: Blob): Promise<boolean>;
   collections(): Promise<core.CollectionInfo[]>;
   /** Calls `listener` when collections come, go or are renamed. Gives the function that ends that. */
@@ -174,6 +191,8 @@ export interface Lookalike {
   kmeans(points: Float32Array, dimensions: number, centroids: Float32Array): Promise<core.Clustering>;
   /** Any picture that can be imported, as a JPEG whose longer side is at most `longest`, by default 4,096. */
   view(image: Blob, options?: { longest?: number }): Promise<Blob>;
+  /** A text file, in whatever encoding it was saved. */
+  text(file: Blob): Promise<string>;
   /** CSV that opens right in a spreadsheet. */
   csv(rows: core.Cell[][]): Promise<Blob>;
   /** The licence, and those of the third-party parts. */

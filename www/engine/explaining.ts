@@ -2,6 +2,8 @@
 import type * as core from "../generated/lookalike.js";
 import type { Pair } from "../tasks/explaining.ts";
 import type { Context } from "./background.ts";
+import { ownMethod } from "./own-methods.ts";
+import { checked, type Options } from "./searching.ts";
 import { fileOf } from "./studies.ts";
 import { runOnPicture } from "./workers.ts";
 
@@ -31,10 +33,11 @@ export const explainingOperations = {
     { library, job }: Context,
     like: Example[],
     unlike: Example[],
-    options: core.SearchOptions,
+    options: Options,
     hit: core.Id,
   ): Promise<Explanation> {
-    const { method, reasons } = await library.explain(job, like, unlike, options, hit);
+    if (ownMethod(library, options.method)) throw new Error("Only the built-in methods with a graph can be explained.");
+    const { method, reasons } = await library.explain(job, like, unlike, checked(library, options), hit);
     const pair = await pairOf(library, like[0] as Example, hit);
     const heat = await runOnPicture(job.signal, (worker, allowance) => worker.heatMaps(pair, method, allowance));
     return { method, ...reasons, heat };

@@ -14,7 +14,7 @@ async function viewable({ job }: Context, data: Data | undefined, longest?: numb
 }
 
 /** Decrypted pieces become Blobs a few at a time, which the browser can move out of memory. */
-async function joinedBlob(pieces: Data[], type: string): Promise<Blob> {
+export async function joinedBlob(pieces: Data[], type: string): Promise<Blob> {
   const runs = Array(Math.ceil(pieces.length / PIECES_PER_BLOB)).keys();
   const join = async (run: number) =>
     new Blob(await Promise.all(pieces.slice(run * PIECES_PER_BLOB, (run + 1) * PIECES_PER_BLOB).map(portable)));
@@ -66,7 +66,7 @@ export const operations = {
     const { pieces, ...lacking } = await library.exportFiles(job, ids, folders);
     return { zip: await joinedBlob(pieces, "application/zip"), ...lacking };
   },
-  note: ({ library }: Context, key: string, text: string) => library.note(key, text),
-  notes: ({ library }: Context) => library.notes(),
+  keepVisit: ({ library }: Context, key: string, text: string) => library.keepVisit(key, text),
+  visits: ({ library }: Context) => library.visits(),
   close: ({ library }: Context) => library.close(`The collection “${library.state().name}” was closed.`),
 };

@@ -1,12 +1,16 @@
 // The two tables of what the scripting API can ask: of the whole app, and of one collection.
 import pMap from "p-map";
 import * as core from "../generated/lookalike.js";
+import { bytesOf } from "../workers/data.ts";
 import type { Status } from "../workers/protocol.ts";
 import type { Background, Context } from "./background.ts";
+import { courseOperations } from "./course.ts";
 import { duplicateOperations } from "./duplicates.ts";
+import { evaluationOperations } from "./evaluation.ts";
 import { explainingOperations } from "./explaining.ts";
 import { csvOf, labelOperations } from "./labels.ts";
 import { operations } from "./operations.ts";
+import { ownMethodOperations } from "./own-methods.ts";
 import { endRehearsal } from "./rehearsal.ts";
 import { searchOperations } from "./searching.ts";
 import { studyOperations } from "./studies.ts";
@@ -25,6 +29,9 @@ export interface PickedFile {
 
 type Job = core.Job;
 
+/** Qrels of a million lines take about half of this. */
+const LARGEST_TEXT_MEGABYTES = 90;
+
 export function services(catalogue: core.Catalogue, follow: (library: core.Library) => Background) {
   const opened = (library: core.Library): Opened => ({ library: library.number, status: follow(library).announce() });
   return {
@@ -40,7 +47,17 @@ export function services(catalogue: core.Catalogue, follow: (library: core.Libra
       endRehearsal();
       return catalogue.restore(job, archive, name, access).then(opened);
     },
+    storedCourse: (_: Job, id: string) => catalogue.storedCourse(id),
+    addCourse(job: Job, id: string, name: string, archive: Blob): Promise<string> {
+      endRehearsal();
+      return catalogue.addCourse(job, id, name, archive);
+    },
 
+    async text(_: Job, file: Blob): Promise<string> {
+      if (file.size > LARGEST_TEXT_MEGABYTES * 1e6)
+        throw new Error(`The file is too large: the limit is ${LARGEST_TEXT_MEGABYTES} MB.`);
+      return core.readText(await bytesOf(file));
+    },
     methods: () => core.methods(),
     csv: (_: Job, rows: core.Cell[][]) => csvOf(rows),
     psnr: ({ signal }: Job, a: Blob, b: Blob) =>
@@ -71,6 +88,9 @@ export function collectionOperations(catalogue: core.Catalogue) {
     ...explainingOperations,
     ...labelOperations,
     ...studyOperations,
+    ...evaluationOperations,
+    ...ownMethodOperations,
+    ...courseOperations,
     ...duplicateOperations,
     seal: ({ library, background, job }: Context, passphrase: string) =>
       background.yieldTo(() => catalogue.seal(job, library, passphrase)),

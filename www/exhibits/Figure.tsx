@@ -1,13 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download } from "../parts/download.ts";
-import { IconButton } from "../parts/Icon.tsx";
 import { useWidth } from "../parts/width.ts";
 import { attempt } from "../shell/state.ts";
 import type { Exhibit, FigureData } from "./exhibit.ts";
+import { Frame } from "./Frame.tsx";
 import { Note, Table } from "./Table.tsx";
 
 const EXPORT_WIDTH = 720;
+const LEAST_FULL_WIDTH = 420;
 const PNG_SCALE = 2;
 
 /** The plot in black on white, whatever the page's theme. */
@@ -47,57 +48,42 @@ interface FigureProps extends FigureData {
 export function Figure({ onDrawn, controls, children, ...figure }: FigureProps) {
   const { title, draw } = figure;
   const holder = useRef<HTMLDivElement>(null);
-  const frame = useRef<HTMLElement>(null);
   const [isFullScreen, setFullScreen] = useState(false);
-  useLayoutEffect(() => {
-    const follow = () => setFullScreen(document.fullscreenElement === frame.current);
-    document.addEventListener("fullscreenchange", follow);
-    return () => document.removeEventListener("fullscreenchange", follow);
-  }, []);
   const room = useWidth(holder);
   // On the full screen it is drawn small and scaled up, so that its text can be read from the back of a hall.
-  const width = isFullScreen ? EXPORT_WIDTH : room;
+  const width = isFullScreen ? Math.min(EXPORT_WIDTH, Math.max(innerHeight, LEAST_FULL_WIDTH)) : room;
   useLayoutEffect(() => {
     if (!width) return;
     const svg = draw(width);
     onDrawn?.(svg);
     holder.current?.replaceChildren(svg);
   }, [draw, width]);
+  const buttons = (
+    <>
+      <button
+        type="button"
+        class="small"
+        aria-label={`SVG of ${title}`}
+        onClick={() => download(svgOf(figure), title, "svg")}
+      >
+        SVG
+      </button>
+      <button
+        type="button"
+        class="small"
+        aria-label={`PNG of ${title}`}
+        onClick={() => attempt(async () => download(await pngOf(figure), title, "png"))}
+      >
+        PNG
+      </button>
+    </>
+  );
   return (
-    <figure ref={frame} class={figure.isWide ? "exhibit full" : "exhibit"}>
-      <figcaption class="heading">
-        <h2>{title}</h2>
-        <button
-          type="button"
-          class="small"
-          aria-label={`SVG of ${title}`}
-          onClick={() => download(svgOf(figure), title, "svg")}
-        >
-          SVG
-        </button>
-        <button
-          type="button"
-          class="small"
-          aria-label={`PNG of ${title}`}
-          onClick={() => attempt(async () => download(await pngOf(figure), title, "png"))}
-        >
-          PNG
-        </button>
-        {document.fullscreenEnabled && (
-          <IconButton
-            icon={isFullScreen ? "close" : "expand"}
-            label={isFullScreen ? "Leave the full screen" : `Full screen: ${title}`}
-            onClick={() =>
-              attempt(() => (isFullScreen ? document.exitFullscreen() : frame.current?.requestFullscreen()))
-            }
-          />
-        )}
-      </figcaption>
-      {isFullScreen && controls}
+    <Frame title={title} isWide={figure.isWide} buttons={buttons} controls={controls} onFullScreen={setFullScreen}>
       <div ref={holder} class="plot" role="img" aria-label={title} />
       {children}
       <Note {...figure} />
-    </figure>
+    </Frame>
   );
 }
 

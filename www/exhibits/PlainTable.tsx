@@ -24,7 +24,7 @@ export function PlainTable({ table, first = 0, count = table.rows.length, onRow 
       <thead>
         <tr>
           {names.map((name, place) => (
-            <th key={name} scope="col" class={cellClass(table, undefined, place)}>
+            <th key={place} scope="col" class={cellClass(table, undefined, place)}>
               {name}
             </th>
           ))}
@@ -34,7 +34,7 @@ export function PlainTable({ table, first = 0, count = table.rows.length, onRow 
         {table.rows.slice(first, first + count).map((row, offset) => (
           <tr key={first + offset}>
             {row.map((cell, place) => (
-              <td key={names[place]} class={cellClass(table, row, place)}>
+              <td key={place} class={cellClass(table, row, place)}>
                 {content(cellText(table, cell, place), first + offset, place)}
               </td>
             ))}

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { lookalike } from "../api/lookalike.ts";
 import { download } from "../parts/download.ts";
@@ -5,6 +6,7 @@ import { count } from "../parts/format.ts";
 import { IconButton } from "../parts/Icon.tsx";
 import { attempt } from "../shell/state.ts";
 import { cellText, headings, type TableData } from "./exhibit.ts";
+import { Frame } from "./Frame.tsx";
 import { PlainTable } from "./PlainTable.tsx";
 
 export async function saveCsv(table: TableData): Promise<void> {
@@ -20,28 +22,24 @@ export function Note({ note, hint }: Pick<TableData, "note" | "hint">) {
 
 interface TableProps extends TableData {
   pageSize?: number;
+  /** Shown above it on the full screen. */
+  controls?: ComponentChildren;
   /** Makes the first cell of each row a button. */
   onRow?(row: number): unknown;
 }
 
-export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
+export function Table({ pageSize = 20, onRow, controls, ...table }: TableProps) {
   const { title, rows } = table;
   const [page, setPage] = useState(0);
   const lastPage = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
   const first = Math.min(page, lastPage) * pageSize;
+  const button = (
+    <button type="button" class="small" aria-label={`CSV of ${title}`} onClick={() => attempt(() => saveCsv(table))}>
+      CSV
+    </button>
+  );
   return (
-    <figure class={table.isWide ? "exhibit full" : "exhibit"}>
-      <figcaption class="heading">
-        <h2>{title}</h2>
-        <button
-          type="button"
-          class="small"
-          aria-label={`CSV of ${title}`}
-          onClick={() => attempt(() => saveCsv(table))}
-        >
-          CSV
-        </button>
-      </figcaption>
+    <Frame title={title} isWide={table.isWide} buttons={button} controls={controls}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard */}
       <div class="scrolls" tabIndex={0}>
         <PlainTable table={table} first={first} count={pageSize} onRow={onRow} />
@@ -59,6 +57,6 @@ export function Table({ pageSize = 20, onRow, ...table }: TableProps) {
         </div>
       )}
       <Note {...table} />
-    </figure>
+    </Frame>
   );
 }

@@ -10,6 +10,8 @@ const PATHS = {
   steps: "M3 19h5v-5h5V9h5V4h3",
   chart: "M4 4v16h16M7 7c6 0 8 3 12 9",
   paper: "M6 3h8l4 4v14H6zM9 12h6M9 16h6",
+  code: "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
+  course: "M2 9l10-5 10 5-10 5zM6 11v5c3 3 9 3 12 0v-5",
   disk: "M4 6c0-3 16-3 16 0s-16 3-16 0v12c0 3 16 3 16 0V6M4 12c0 3 16 3 16 0",
   folder: "M3 6h6l2 2h10v11H3z",
   picture: "M4 5h16v14H4zM4 16l5-5 7 8M15 9h.01",

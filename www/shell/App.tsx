@@ -7,10 +7,12 @@ import { Icon, IconButton, type IconName, Logo } from "../parts/Icon.tsx";
 import { useTask } from "../parts/task.tsx";
 import { Categories } from "../views/categories/Categories.tsx";
 import { Clusters } from "../views/clusters/Clusters.tsx";
+import { Course } from "../views/course/Course.tsx";
 import { Duplicates } from "../views/duplicates/Duplicates.tsx";
 import { Evaluate } from "../views/evaluate/Evaluate.tsx";
 import { Gallery } from "../views/gallery/Gallery.tsx";
 import { Learn } from "../views/learn/Learn.tsx";
+import { Methods } from "../views/methods/Methods.tsx";
 import { Overview } from "../views/overview/Overview.tsx";
 import { Papers } from "../views/papers/Papers.tsx";
 import { Search } from "../views/search/Search.tsx";
@@ -34,7 +36,9 @@ const PAGES: Record<View, [title: string, IconName, ComponentType<{ collection: 
   clusters: ["Clusters", "dots", Clusters],
   learn: ["Learn", "steps", Learn],
   evaluate: ["Evaluate", "chart", Evaluate],
+  methods: ["Own methods", "code", Methods],
   papers: ["Papers", "paper", Papers],
+  course: ["Course", "course", Course],
   storage: ["Storage", "disk", Storage],
 };
 
@@ -132,7 +136,7 @@ function Page() {
 }
 
 export function App() {
-  const { error, running } = useTask(start, []);
+  const { error, running, progress } = useTask(start, []);
   if (error) {
     return (
       <main class="welcome">
@@ -146,6 +150,12 @@ export function App() {
       <Header />
       <Navigation />
       {!running && <Page />}
+      {running && progress && (
+        <main class="welcome">
+          <h1>{progress.stage}</h1>
+          <progress aria-label={progress.stage} max={progress.total} value={progress.done} />
+        </main>
+      )}
       <StatusBar />
       <DropTarget />
       <Dialogs />

@@ -1,12 +1,14 @@
 // Drops and pastes, anywhere on the page.
 import { useEffect, useState } from "preact/hooks";
+import type { Collection } from "../api/types.ts";
 import { plural } from "../parts/format.ts";
 import { Icon } from "../parts/Icon.tsx";
 import { picturesAmong } from "../parts/Thumbnail.tsx";
+import { addVectors, isVectorFile } from "../views/methods/vectors.tsx";
 import { takeDrop } from "./dropping.ts";
 import { fileOf, importPictures, pasted } from "./importing.tsx";
 import { MOST_EXAMPLES, searchWith } from "./route.ts";
-import { attempt, status } from "./state.ts";
+import { attempt, collection, status } from "./state.ts";
 
 type Drop = ReturnType<typeof takeDrop>;
 
@@ -31,6 +33,9 @@ function receive(transfer: DataTransfer, zone: string | undefined, isPaste = fal
   const { files, hasFolders, findAll, handles } = takeDrop(transfer);
   if (files.length === 0 && !hasFolders) return;
   for (const file of isPaste ? files : []) pasted.add(file);
+  const [only] = files.length === 1 && !hasFolders ? files : [];
+  if (only && collection.value && isVectorFile(only))
+    return void attempt(() => addVectors(collection.value as Collection, only));
   const isOnePicture = files.length === 1 && !hasFolders && files.every(({ name }) => !/\.zip$/i.test(name));
   const isQuery = zone ? zone === "search" : isOnePicture && status.value?.count;
   void attempt(() => (isQuery ? searchWithAll(findAll) : importPictures(findAll, handles)));

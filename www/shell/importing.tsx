@@ -139,10 +139,10 @@ export async function importPictures(
 }
 
 /** Shows the built-in sample in the collection `name`, drawing it unless it is all there. */
-export function loadSample(name = SAMPLE, temporary = false): Promise<Collection> {
+export function loadSample(name = SAMPLE): Promise<Collection> {
   return watched("Drawing the sample", async (options) => {
     const files = await lookalike.sample(options);
-    const target = await lookalike.open(name, { temporary: temporary || Boolean(trouble.value) });
+    const target = await lookalike.open(name, { temporary: Boolean(trouble.value) });
     show(target);
     await addSample(target, files, options);
     return target;

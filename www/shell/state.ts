@@ -1,7 +1,8 @@
 // What all views share: the collection on show, and what the user chose earlier.
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { lookalike } from "../api/lookalike.ts";
-import type { Collection, CollectionInfo, MethodInfo, Status } from "../api/types.ts";
+import type { Collection, CollectionInfo, JobOptions, MethodInfo, OwnMethod, Status } from "../api/types.ts";
+import { infoOf } from "../parts/own-methods.ts";
 import { isNamed, messageOf } from "../workers/protocol.ts";
 import { forgetFoldersOfAllBut } from "./folders.ts";
 import { notify } from "./notices.ts";
@@ -16,7 +17,11 @@ export const status = signal<Status | undefined>(undefined);
 /** The sealed collection that is chosen, while it waits for its passphrase. */
 export const locked = signal<string | undefined>(undefined);
 export const collections = signal<CollectionInfo[]>([]);
-export const methods = signal<MethodInfo[]>([]);
+const builtInMethods = signal<MethodInfo[]>([]);
+// Every report of progress brings a new list, which is mostly the same.
+const ownMethodsText = computed(() => JSON.stringify(status.value?.methods ?? []));
+export const ownMethods = computed((): OwnMethod[] => JSON.parse(ownMethodsText.value));
+export const methods = computed(() => [...builtInMethods.value, ...ownMethods.value.map(infoOf)]);
 export const canStore = signal(true);
 /** Why the stored collections cannot be shown, if so. */
 export const trouble = signal<string | undefined>(undefined);
@@ -32,7 +37,11 @@ export async function attempt(work: () => unknown): Promise<void> {
   }
 }
 
-export const isBuiltIn = (name: string) => [SAMPLE, LAB].includes(name);
+/** The name of the collection that this page carries, if it is a course file. */
+let course: string | undefined;
+
+/** Whether a collection's pictures came with the page. It takes none of the user's, and needs no sealing. */
+export const isBuiltIn = (name: string) => [SAMPLE, LAB, course].includes(name);
 
 /** The collections that this page has opened, so that it asks for a passphrase only once. */
 const opened = new Set<Collection>();
@@ -101,8 +110,10 @@ export async function refreshCollections(): Promise<void> {
   }
 }
 
-export async function start(): Promise<void> {
-  methods.value = await lookalike.methods();
+export async function start(job: JobOptions): Promise<void> {
+  course = await lookalike.course(job);
+  if (course !== undefined) await switchTo(course);
+  builtInMethods.value = await lookalike.methods();
   lookalike.subscribe(() => void refreshCollections());
   await refreshCollections();
   lookalike.storage().then(
@@ -113,4 +124,14 @@ export async function start(): Promise<void> {
   );
 }
 
-export const methodInfo = (method: string) => methods.value.find((info) => info.method === method) as MethodInfo;
+/** A result may outlive the method of the user's that gave it. */
+export const methodInfo = (method: string): MethodInfo =>
+  methods.value.find((info) => info.method === method) ?? {
+    method,
+    title: method,
+    summary: "",
+    unit: "distance",
+    parameters: [],
+  };
+
+export const isBuiltInMethod = (method: string) => builtInMethods.value.some((info) => info.method === method);

@@ -1,6 +1,6 @@
 // What the page showed at each entry of the browser's history.
 //
-// The history is written to disk in the open, so it holds only a random key. The rest is a note in the collection.
+// The history is written to disk in the open, so it holds only a random key. The rest is kept in the collection.
 import { signal } from "@preact/signals";
 import type { Collection, Example, Filter, Id, Method, Region } from "../api/types.ts";
 
@@ -12,8 +12,10 @@ export const VIEWS = [
   "duplicates",
   "clusters",
   "learn",
+  "methods",
   "evaluate",
   "papers",
+  "course",
   "storage",
 ] as const;
 export type View = (typeof VIEWS)[number];
@@ -43,7 +45,6 @@ export interface Visit {
   memory: Record<string, unknown>;
 }
 
-const NOTE_PREFIX = "visit/";
 /** Scrolling changes a visit many times a second. */
 const PAUSE_MILLISECONDS = 100;
 
@@ -75,7 +76,7 @@ let isSaving = false;
 async function saveAll(): Promise<void> {
   const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   const store = ({ key, of, route, memory }: Visit) =>
-    of?.note(NOTE_PREFIX + key, JSON.stringify({ route: withoutOutsidePictures(route), memory }));
+    of?.keepVisit(key, JSON.stringify({ route: withoutOutsidePictures(route), memory }));
   while (unsaved.size > 0) {
     const visits = [...unsaved];
     unsaved.clear();
@@ -100,11 +101,8 @@ export const recalled = signal<Collection | undefined>(undefined);
 /** Reads the visits that an earlier page stored. This page's own are newer. */
 export async function recallVisits(of: Collection): Promise<void> {
   // Without them, each view starts afresh.
-  const notes = await of.notes().catch(() => []);
-  const stored = notes.flatMap(([name, text]): [string, Visit][] => {
-    const key = name.slice(NOTE_PREFIX.length);
-    return name.startsWith(NOTE_PREFIX) ? [[key, { ...JSON.parse(text), key, of }]] : [];
-  });
+  const texts = await of.visits().catch(() => []);
+  const stored = texts.map(([key, text]): [string, Visit] => [key, { ...JSON.parse(text), key, of }]);
   byCollection.set(of, new Map([...stored, ...visitsTo(of)]));
   recalled.value = of;
 }

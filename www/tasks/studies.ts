@@ -11,6 +11,10 @@ function currentTrial(): core.Trial {
 
 export const studyTasks = {
   kmeansLesson: core.kmeansLesson,
+  // Called plainly, as the core would ask a remote function for its `call`.
+  linkMethod: (index: Uint8Array, report: (done: number, total: number) => void) =>
+    core.linkMethod(index, (done, total) => void report(done, total)),
+  mapMethod: core.mapMethod,
 
   async lbgLesson(file: Sendable, size: number, lloyd: boolean, allowance: number): Promise<core.LbgLesson> {
     using pixels = await workingPixels(file, allowance);
@@ -23,6 +27,8 @@ export const studyTasks = {
     trial = new core.Trial(source);
   },
   tally: (...args: Parameters<core.Trial["tally"]>) => currentTrial().tally(...args),
+  rankings: (...args: Parameters<core.Trial["run"]>) => currentTrial().run(...args),
+  npz: () => currentTrial().npz(),
   scores: (tallies: Uint8Array[]) => currentTrial().scores(tallies),
   drawCategories: (...args: Parameters<core.Trial["drawCategories"]>) => currentTrial().drawCategories(...args),
   timeSearches: (...args: Parameters<core.Trial["timeSearches"]>) => currentTrial().timeSearches(...args),

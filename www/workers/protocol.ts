@@ -2,7 +2,7 @@
 import type { ErrorName, Progress, State, Weights } from "../generated/lookalike.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
-export type AssetName = Weights | "core" | "heif-glue" | "heif-wasm" | "notices";
+export type AssetName = Weights | "core" | "heif-glue" | "heif-wasm" | "notices" | "editor" | "syntax" | "sandbox";
 
 /** What only the page can do. Every worker can call it. */
 export interface Host {
@@ -12,6 +12,8 @@ export interface Host {
   scriptUrl(name: AssetName): Promise<string>;
   /** Starts a pool worker that answers on `port`, and gives its number. */
   spawn(port: MessagePort): number;
+  /** Starts a worker that has the user's code, apart from everything else, likewise. */
+  sandbox(source: string, port: MessagePort): Promise<number>;
   terminate(worker: number): void;
 }
 

@@ -4,7 +4,7 @@
 //! title, other columns or their order do not matter.
 
 use super::LabelSheetError;
-use super::names::{Evidence, Names};
+use crate::exchange::names::{Evidence, Names};
 use crate::exchange::spreadsheet::{self, Row, Table};
 use std::collections::HashSet;
 

@@ -3,6 +3,7 @@
 //! A database that is being filled, by a restore or by sealing, has no name until it is whole. The catalogue notes it
 //! as *unnamed*, and its tab holds a lock on it, so [`Catalogue::sweep`] can tell when it has been abandoned.
 
+mod courses;
 mod deleting;
 mod opening;
 mod restoring;
@@ -54,7 +55,8 @@ pub(super) async fn is_retired(catalogue: &impl Store, database: &str) -> Result
     Ok(catalogue.read(&[format!("{RETIRED}{database}")]).await?.iter().any(Option::is_some))
 }
 
-fn check_name(name: &str) -> Result<&str> {
+/// Refuses a name that a collection cannot have.
+pub fn check_name(name: &str) -> Result<&str> {
     let fits = !name.trim().is_empty() && name.encode_utf16().count() <= LONGEST_NAME;
     fits.then_some(name)
         .ok_or(LibraryError::Refused(format!("A collection needs a name of 1 to {LONGEST_NAME} characters")))

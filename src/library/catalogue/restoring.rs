@@ -34,20 +34,29 @@ impl<H: Host> Catalogue<H> {
         protection: Protection<H::Key>,
     ) -> Result<Rc<Library<H>>> {
         let is_temporary = matches!(protection, Protection::Temporary);
-        let (home, unnamed) = self.unnamed_home(protection).await?;
-        let library = self.library("", home);
-        let fill_and_name = async {
+        let fill_and_name = async |library: &Rc<Library<H>>| {
             library.restore(job, backup).await?;
             let _turn = self.take_turn().await?;
             let stored = self.stored_unless_newer(is_temporary).await?;
             let own_name = Some(backup.manifest.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Restored");
             match name {
                 Some(name) if self.is_taken(&stored, name) => Err(LibraryError::NotEmpty(name.into())),
-                Some(name) => self.enlist(&library, name.into()).await,
-                None => self.enlist(&library, free_name(own_name, |name| self.is_taken(&stored, name))).await,
+                Some(name) => self.enlist(library, name.into()).await,
+                None => self.enlist(library, free_name(own_name, |name| self.is_taken(&stored, name))).await,
             }
         };
-        let Err(error) = fill_and_name.await else { return Ok(library) };
+        self.filled(protection, fill_and_name).await
+    }
+
+    /// A new library that has been filled and named. If that fails, nothing of it is left.
+    pub(super) async fn filled(
+        &self,
+        protection: Protection<H::Key>,
+        fill_and_name: impl AsyncFnOnce(&Rc<Library<H>>) -> Result<()>,
+    ) -> Result<Rc<Library<H>>> {
+        let (home, unnamed) = self.unnamed_home(protection).await?;
+        let library = self.library("", home);
+        let Err(error) = fill_and_name(&library).await else { return Ok(library) };
         library.close(error.to_string());
         drop(unnamed);
         // If this fails as well, the next visit sweeps.

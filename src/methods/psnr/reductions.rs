@@ -56,6 +56,13 @@ pub struct Reductions {
     pixels: Vec<Box<Reduction>>,
 }
 
+impl Reductions {
+    /// All reductions, one after another.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|pixels| **pixels).collect()
+    }
+}
+
 impl Pairwise for Reductions {
     type Probe = (Coarse, Medium, Reduction);
 

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { ClusterReport, Collection, Id, SettingsChange } from "../../api/types.ts";
 import type { FigureData, TableData } from "../../exhibits/exhibit.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
-import { describeBase, record, type Study } from "../../exhibits/findings.ts";
+import { describeBase, record, type Study, studyKind } from "../../exhibits/findings.ts";
 import { centroidMarks, drawPsnrPlane } from "../../exhibits/plane.ts";
 import { colourOf } from "../../exhibits/plots.ts";
 import { ReportButton } from "../../exhibits/report.tsx";
@@ -67,23 +67,28 @@ const clusterTable = ({ clusters, iterations }: ClusterReport): TableData => ({
   rows: clusters.map(({ min, max, count: size }, place) => [place + 1, min, max, size, iterations]),
 });
 
-type Report = ClusterReport & { paths: Map<Id, string> };
+type Report = ClusterReport & { paths: Record<Id, string> };
 
 const recordTable = ({ records, paths }: Report): TableData => ({
   title: "Records",
   isWide: true,
   note: "As the paper’s Table I, in dB at 512×512.",
   columns: ["Picture", ["PSNR-min", 4], ["PSNR-max", 4], ["Range", 4], "Cluster"],
-  rows: records.map(({ id, min, max, cluster }) => [paths.get(id) ?? "", min, max, max - min || 0, cluster + 1]),
+  rows: records.map(({ id, min, max, cluster }) => [paths[id] ?? "", min, max, max - min || 0, cluster + 1]),
 });
 
+const KIND = studyKind("Cluster table", (report: Report) => [
+  clusterTable(report),
+  scatter(report),
+  recordTable(report),
+]);
+
 const study = (collection: Collection): Study<Report> => ({
-  title: "Cluster table",
+  ...KIND,
   async work(job) {
     const report = await collection.clusters(job);
-    return { ...report, paths: new Map((await collection.images()).map(({ id, path }) => [id, path])) };
+    return { ...report, paths: Object.fromEntries((await collection.images()).map(({ id, path }) => [id, path])) };
   },
-  exhibits: (report) => [clusterTable(report), scatter(report), recordTable(report)],
   settings: (_, ofCollection) => [`k = ${ofCollection.k}`, describeBase(ofCollection)],
 });
 

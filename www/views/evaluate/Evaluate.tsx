@@ -1,11 +1,13 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { BENCHMARK_NOTE } from "../../api/course.ts";
 import type { Collection, Evaluation, Id, Setup } from "../../api/types.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
-import { useStudy } from "../../exhibits/findings.ts";
+import { studyKind, useStudy } from "../../exhibits/findings.ts";
+import { notebookOf, parsed, useNotes } from "../../exhibits/notes.ts";
 import { Outdated, ReportButton } from "../../exhibits/report.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { numberOptions, type Options, optionsOf, Select, Several } from "../../parts/fields.tsx";
-import { CODEBOOK_SIZES, DISTANCES, fixed } from "../../parts/format.ts";
+import { CODEBOOK_SIZES, DISTANCES, fileName, fixed } from "../../parts/format.ts";
 import { showPictures } from "../../parts/Grid.tsx";
 import { Thumbnail } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask, Working } from "../../parts/task.tsx";
@@ -13,8 +15,13 @@ import { notify } from "../../shell/notices.ts";
 import { go, searchWith } from "../../shell/route.ts";
 import { methods } from "../../shell/state.ts";
 import { choose, DEFAULT_CHOICES } from "../search/choices.ts";
+import { BenchmarkChoice } from "./BenchmarkChoice.tsx";
+import { type ChosenBenchmark, optionsFor } from "./benchmark.ts";
 import { type EvaluationChoices, evaluationChoices, firstConfirm } from "./choices.ts";
+import { Exports } from "./Exports.tsx";
 import * as exhibits from "./exhibits.ts";
+
+const KIND = studyKind("Evaluation", exhibits.evaluationExhibits);
 
 function Choices({ chosen, categoryCounts }: { chosen: EvaluationChoices; categoryCounts: number[] }) {
   const active = chosen.methods ?? methods.value.map(({ method }) => method);
@@ -65,63 +72,100 @@ function searchAs(collection: Collection, setup: Setup, id: Id): void {
   });
 }
 
-function Details({ collection, run }: { collection: Collection; run: Evaluation }) {
-  const [ranks, matrix] = useMemo(() => [exhibits.byRank(run), exhibits.confusionMatrix(run)], [run]);
+/** Today's id of each query that is still there. A run that came in a backup knows its pictures by other ids. */
+function useCurrentIds(collection: Collection, runs: Evaluation[]): Map<Id, Id> {
+  const find = async () => {
+    const images = await collection.images();
+    const [paths, ids] = [
+      new Map(images.map(({ id, path }) => [id, path])),
+      new Map(images.map(({ id, path }) => [path, id])),
+    ];
+    const pairs = exhibits.queriesOf(runs).map(({ id, path }) => [id, paths.get(id) === path ? id : ids.get(path)]);
+    return new Map(pairs.filter(([, current]) => current !== undefined) as [Id, Id][]);
+  };
+  return useTask(find, [runs, calmRevision.value]).value ?? new Map();
+}
+
+function Details({ collection, run, all }: { collection: Collection; run: Evaluation; all: exhibits.Runs }) {
+  const { runs, benchmark } = all;
+  const [ranks, matrix, queries] = useMemo(
+    () => [exhibits.byRank(run, benchmark), exhibits.confusionMatrix(run), exhibits.queryTable(runs)] as const,
+    [run],
+  );
+  const current = useCurrentIds(collection, runs);
+  const currentIds = (ids: (Id | undefined)[]) => ids.flatMap((id) => current.get(id as Id) ?? []);
   const search = (id: Id) => searchAs(collection, run.setup, id);
   const openCell = (cell: exhibits.Confusion | undefined) => {
     if (!cell) return;
     const title = `${exhibits.labelOf(run, cell.actual)}, nearest to ${exhibits.labelOf(run, cell.found)}`;
-    showPictures(collection, title, cell.ids, search);
+    showPictures(collection, title, currentIds(cell.ids), search);
   };
+  // The plot keeps its listeners, while the ids may arrive after it was drawn.
+  const latestOpenCell = useRef(openCell);
+  latestOpenCell.current = openCell;
   const onDrawn = (svg: SVGSVGElement) => {
     const { cells } = exhibits.matrixCells(run);
     for (const [place, rect] of svg.querySelectorAll(".cells rect").entries())
-      rect.addEventListener("click", () => openCell(cells[place]));
+      rect.addEventListener("click", () => latestOpenCell.current(cells[place]));
   };
   return (
     <>
+      <Exports collection={collection} setup={run.setup} benchmark={benchmark} />
       <div class="exhibits">
+        {run.comparisons.length > 0 && <Table {...exhibits.comparisonTable(run, runs)} />}
         <Figure {...ranks} />
-        <Table
-          {...exhibits.categoryTable(run)}
-          pageSize={10}
-          onRow={(row) => go({ view: "pictures", category: run.categories[row]?.label })}
-        />
-        <Figure {...matrix} hint="Click a cell for its pictures." onDrawn={onDrawn} />
-        <Table
-          {...exhibits.confusionTable(run)}
-          pageSize={12}
-          onRow={(row) => openCell(exhibits.sortedCells(run)[row])}
-        />
+        {exhibits.queriedCategories(run).length > 0 && (
+          <Table
+            {...exhibits.categoryTable(run)}
+            pageSize={12}
+            onRow={(row) => go({ view: "pictures", category: exhibits.queriedCategories(run)[row]?.label })}
+          />
+        )}
+        {exhibits.hasConfusions(run, benchmark) && (
+          <>
+            <Figure {...matrix} hint="Click a cell for its pictures." onDrawn={onDrawn} />
+            <Table
+              {...exhibits.confusionTable(run)}
+              pageSize={12}
+              onRow={(row) => openCell(exhibits.sortedCells(run)[row])}
+            />
+          </>
+        )}
       </div>
       <h2>The worst queries</h2>
       <ul class="cards small">
-        {run.worst.map(([id, precision], place) => (
-          <li key={id}>
-            <button
-              type="button"
-              class="pick"
-              aria-label={`Search with worst query ${place + 1}`}
-              onClick={() => search(id)}
-            >
-              <Thumbnail id={id} />
-            </button>
-            <span class="caption">AP {fixed(precision, 1)}%</span>
-          </li>
-        ))}
+        {exhibits.worstQueries(run).flatMap(({ id: then, path, ap }, place) =>
+          currentIds([then]).map((id) => (
+            <li key={id}>
+              <button
+                type="button"
+                class="pick"
+                title={path}
+                aria-label={`Search with worst query ${place + 1}`}
+                onClick={() => search(id)}
+              >
+                <Thumbnail id={id} />
+              </button>
+              <span class="caption">AP {fixed(ap, 1)}%</span>
+              <span class="caption whole">{fileName(path)}</span>
+            </li>
+          )),
+        )}
       </ul>
+      <Table {...queries} pageSize={10} onRow={(row) => currentIds([exhibits.queriesOf(runs)[row]?.id]).map(search)} />
     </>
   );
 }
 
-function Results({ collection, runs }: { collection: Collection; runs: Evaluation[] }) {
+function Results({ collection, all }: { collection: Collection; all: exhibits.Runs }) {
+  const { runs } = all;
   const [place, setPlace] = useState(0);
   const curves = useMemo(() => exhibits.precisionRecall(runs), [runs]);
   const run = runs[place] as Evaluation;
   return (
     <>
       <div class="exhibits">
-        <Table {...exhibits.scoreTable(runs)} onRow={setPlace} />
+        <Table {...exhibits.scoreTable(all)} onRow={setPlace} />
         <Figure {...curves} />
       </div>
       <div class="row">
@@ -132,7 +176,7 @@ function Results({ collection, runs }: { collection: Collection; runs: Evaluatio
           onChange={setPlace}
         />
       </div>
-      <Details collection={collection} run={run} />
+      <Details collection={collection} run={run} all={all} />
     </>
   );
 }
@@ -145,15 +189,27 @@ export function Evaluate({ collection }: { collection: Collection }) {
     (count) => count === undefined || categoryCounts.includes(count),
   );
   const confirm = firstConfirm(collection.status.count);
-  const chosen = { confirm, ...evaluationChoices.value, categories: possible.length > 0 ? possible : [undefined] };
+  const listed = evaluationChoices.value.methods?.filter((name) => methods.value.some(({ method }) => method === name));
+  const chosen = {
+    confirm,
+    ...evaluationChoices.value,
+    methods: listed?.length ? listed : undefined,
+    categories: possible.length > 0 ? possible : [undefined],
+  };
+  const notes = useNotes(collection);
+  const benchmark = useMemo(() => parsed<ChosenBenchmark>(notes?.[BENCHMARK_NOTE]) ?? {}, [notes?.[BENCHMARK_NOTE]]);
+  const setBenchmark = (next: ChosenBenchmark) =>
+    void notebookOf(collection).write(BENCHMARK_NOTE, JSON.stringify(next));
   const [task, finding] = useStudy<exhibits.Runs>(collection, {
-    title: "Evaluation",
+    ...KIND,
     async work(job) {
-      const runs = await collection.evaluate({ ...chosen, ...job });
-      const worst = await collection.images(runs.flatMap((run) => run.worst.map(([id]) => id)));
-      return { runs, worst: new Map(worst.map((image) => [image.id, image])) };
+      const ticked = chosen.methods ?? methods.value.map(({ method }) => method);
+      return {
+        runs: await collection.evaluate({ ...chosen, methods: ticked, ...optionsFor(benchmark), ...job }),
+        benchmark,
+      };
     },
-    exhibits: exhibits.evaluationExhibits,
+    methods: ({ runs }) => runs.map(({ setup }) => setup.method),
     settings: exhibits.settingsOf,
   });
   return (
@@ -162,9 +218,13 @@ export function Evaluate({ collection }: { collection: Collection }) {
         <h1>Evaluate</h1>
         <ReportButton collection={collection} />
       </div>
-      {available !== undefined && available < 2 ? (
+      {notes && <BenchmarkChoice collection={collection} chosen={benchmark} onChange={setBenchmark} />}
+      {available !== undefined && available < 2 && !benchmark.truth ? (
         <div class="empty">
-          <p>Evaluation needs labelled pictures: at least two categories of two pictures each.</p>
+          <p>
+            Evaluation needs labelled pictures: at least two categories of two pictures each. Or load a ground truth
+            above.
+          </p>
           <button type="button" onClick={() => go({ view: "categories" })}>
             Set up categories
           </button>
@@ -173,14 +233,14 @@ export function Evaluate({ collection }: { collection: Collection }) {
         <>
           <Choices chosen={chosen} categoryCounts={categoryCounts} />
           <div class="row">
-            <button type="button" class="main" disabled={task.running} onClick={task.run}>
+            <button type="button" class="main" disabled={task.running || !notes} onClick={task.run}>
               Run the evaluation
             </button>
             <span class="muted">Each method runs with every combination of the settings that it takes.</span>
           </div>
           <Working task={task} label="Evaluating" />
-          <Outdated finding={finding} />
-          {finding && <Results key={finding} collection={collection} runs={finding.result.runs} />}
+          <Outdated collection={collection} finding={finding} />
+          {finding && <Results key={finding} collection={collection} all={finding.result} />}
         </>
       )}
     </div>

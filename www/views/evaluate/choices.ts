@@ -1,8 +1,10 @@
 import { signal } from "@preact/signals";
-import type { EvaluationOptions } from "../../api/types.ts";
+import type { Benchmark, EvaluationOptions, JobOptions } from "../../api/types.ts";
 
 /** Without `methods`, all are run, so a new one needs no entry here. */
-export type EvaluationChoices = Required<Omit<EvaluationOptions, "signal" | "onProgress" | "methods" | "confirm">> &
+export type EvaluationChoices = Required<
+  Omit<EvaluationOptions, keyof JobOptions | keyof Benchmark | "methods" | "confirm">
+> &
   Pick<EvaluationOptions, "methods" | "confirm">;
 
 export const FIRST_CHOICES: EvaluationChoices = {

@@ -1,23 +1,28 @@
 // The tables and plots of an evaluation.
 import { cell, dot, text } from "@observablehq/plot";
-import type { Evaluation, Id, ImageInfo, Settings, Setup } from "../../api/types.ts";
+import type { Evaluation, Settings, Setup } from "../../api/types.ts";
 import type { Exhibit, FigureData, TableData } from "../../exhibits/exhibit.ts";
 import { describeBase } from "../../exhibits/findings.ts";
 import { drawPlot, linePlot, type Series } from "../../exhibits/plots.ts";
 import { DISTANCES, fixed, plural } from "../../parts/format.ts";
-import { methodInfo } from "../../shell/state.ts";
+import { isBuiltInMethod, methodInfo } from "../../shell/state.ts";
+import { type ChosenBenchmark, describeBenchmark } from "./benchmark.ts";
 
 export type Confusion = Evaluation["confusion"][number];
 
 export interface Runs {
   runs: Evaluation[];
-  /** The worst queries of all runs. */
-  worst: Map<Id, ImageInfo>;
+  benchmark: ChosenBenchmark;
 }
 
 /** How many letters of a long name stay at its start, and at its end. */
 const [HEAD, TAIL] = [11, 7];
 const MOST_MATRIX_CATEGORIES = 40;
+const SIGNIFICANCE = 0.05;
+const INTERVAL: [string, number][] = [
+  ["95% from", 2],
+  ["to", 2],
+];
 const PERCENT = { domain: [0, 100] };
 
 export function nameOf({ method, distance, codebookSize, k, probes, rerank, confirm, categories }: Setup): string {
@@ -26,34 +31,86 @@ export function nameOf({ method, distance, codebookSize, k, probes, rerank, conf
     distance && DISTANCES[distance],
     codebookSize && `size ${codebookSize}`,
     probes && `${probes} of ${k} clusters`,
-    rerank === false && "no re-ranking",
+    isBuiltInMethod(method) ? rerank === false && "no re-ranking" : rerank && "re-ranked",
     confirm && "confirming",
     categories && plural(categories, "category", "categories"),
   ];
   return parts.filter(Boolean).join(", ");
 }
 
-export function settingsOf({ runs }: Runs, ofCollection: Settings): (string | false)[] {
+export function settingsOf({ runs, benchmark }: Runs, ofCollection: Settings): (string | false)[] {
   const used = (name: keyof Setup) => [...new Set(runs.flatMap(({ setup }) => setup[name] ?? []))].join(", ");
   const [k, sizes] = [used("k"), used("codebookSize")];
-  return [k && `k = ${k}`, k && describeBase(ofCollection), sizes && `codebook size ${sizes}`];
+  return [
+    k && `k = ${k}`,
+    k && describeBase(ofCollection),
+    sizes && `codebook size ${sizes}`,
+    ...describeBenchmark(benchmark),
+  ];
 }
 
-export function scoreTable(runs: Evaluation[]): TableData {
+export function scoreTable({ runs, benchmark: { queries, truth, apart } }: Runs): TableData {
+  const unscored = runs[0]?.unscored ?? [];
+  const notes = [
+    !queries && !truth && "Every labelled picture is a query.",
+    truth || apart
+      ? "Crossover is the R-precision here."
+      : "Crossover counts the query among the results, as the second paper does; mAP and P@k leave it out.",
+    "The interval is that of mAP, by Student’s t over the queries.",
+    unscored.length > 0 &&
+      `Not scored, with nothing relevant to find: ${plural(unscored.length, "query", "queries")}, such as ${unscored[0]}.`,
+  ];
   const precisions = runs[0]?.precisionAt.map(([k]): [string, number] => [`P@${k}`, 2]) ?? [];
   return {
     title: "Scores (%)",
     isWide: true,
-    note: "Every labelled picture is a query. Crossover counts the query among the results, as the second paper does; mAP and P@k leave it out.",
-    columns: ["Run", ["Crossover", 2], ["mAP", 2], ...precisions, "Queries", "Records searched"],
+    note: notes.filter(Boolean).join(" "),
+    columns: ["Run", ["Crossover", 2], ["mAP", 2], ...INTERVAL, ...precisions, "Queries", "Records searched"],
     rows: runs.map((run) => [
       nameOf(run.setup),
       run.crossover,
       run.map,
+      ...(run.mapInterval ?? ["", ""]),
       ...run.precisionAt.map(([, value]) => value),
       run.queries,
       run.searched,
     ]),
+  };
+}
+
+export function comparisonTable({ setup, comparisons }: Evaluation, runs: Evaluation[]): TableData {
+  const verdict = (difference: number, p: number | undefined) =>
+    p === undefined || p >= SIGNIFICANCE ? "Not shown to differ" : difference > 0 ? "Better" : "Worse";
+  return {
+    title: `Against the other runs: ${nameOf(setup)}`,
+    isWide: true,
+    note: `A two-sided paired t-test on each query’s AP, at the level of ${SIGNIFICANCE}. It takes the queries as independent, which near copies are not, and is not corrected for the number of tests. A p of 0.0000 is rounded; the CSV has every digit.`,
+    columns: ["Other run", ["Gain in mAP", 2], ...INTERVAL, "Queries won", "Queries lost", ["p", 4], "This run is"],
+    isExact: true,
+    rows: comparisons.map(({ run, difference, interval, wins, losses, p }) => [
+      nameOf((runs[run] as Evaluation).setup),
+      difference,
+      ...(interval ?? ["", ""]),
+      wins,
+      losses,
+      p ?? "",
+      verdict(difference, p),
+    ]),
+  };
+}
+
+/** Runs on fewer categories have fewer queries, so the rows are those of the run with the most. */
+export const queriesOf = (runs: Evaluation[]) =>
+  runs.reduce((most, run) => (run.queries > most.queries ? run : most)).perQuery;
+
+export function queryTable(runs: Evaluation[]): TableData {
+  const figures = runs.map(({ perQuery }) => new Map(perQuery.map(({ id, ap }) => [id, ap])));
+  return {
+    title: "AP of each query (%)",
+    isWide: true,
+    isExact: true,
+    columns: ["Query", ...runs.map(({ setup }): [string, number] => [nameOf(setup), 2])],
+    rows: queriesOf(runs).map(({ id, path }) => [path, ...figures.map((byId) => byId.get(id) ?? "")]),
   };
 }
 
@@ -74,12 +131,15 @@ export function precisionRecall(runs: Evaluation[]): FigureData {
   };
 }
 
-export function byRank({ byRank: curve, crossover, categories, queries, setup }: Evaluation): FigureData {
+export function byRank(
+  { byRank: curve, crossover, crossoverRank, categories, setup }: Evaluation,
+  { truth, apart }: ChosenBenchmark,
+): FigureData {
   const series = (["precision", "recall"] as const).map(
     (name, colour): Series => ({ name, colour, points: curve.map((at) => [at.rank ?? 0, at[name]]) }),
   );
-  const crossing = [[categories.reduce((sum, { count }) => sum + count * count, 0) / queries, crossover]];
-  const isEven = categories.every(({ count }) => count === categories[0]?.count);
+  const crossing = [[crossoverRank, crossover]];
+  const isEven = !truth && !apart && categories.every(({ count }) => count === crossoverRank);
   const marks = () => [
     dot(crossing, { r: 5, fill: "currentColor" }),
     text(crossing, {
@@ -95,15 +155,17 @@ export function byRank({ byRank: curve, crossover, categories, queries, setup }:
     title: `Precision and recall against rank: ${nameOf(setup)}`,
     note: isEven
       ? "They cross at the size of the category."
-      : "Each query has its crossover at its own category’s size; the dot is their mean.",
+      : "Each query has its crossover at its own number of relevant pictures; the dot is their mean.",
     draw: (width) => linePlot(width, series, { x: { label: "Rank" }, y: { label: "%", ...PERCENT }, marks: marks() }),
   };
 }
 
-export const categoryTable = ({ categories, setup }: Evaluation): TableData => ({
-  title: `By category: ${nameOf(setup)}`,
-  columns: ["Category", "Pictures", ["Crossover (%)", 2], ["mAP (%)", 2]],
-  rows: categories.map(({ label, count, crossover, map }) => [label, count, crossover, map]),
+export const queriedCategories = ({ categories }: Evaluation) => categories.filter(({ count }) => count > 0);
+
+export const categoryTable = (run: Evaluation): TableData => ({
+  title: `By category: ${nameOf(run.setup)}`,
+  columns: ["Category", "Queries", ["Crossover (%)", 2], ["mAP (%)", 2]],
+  rows: queriedCategories(run).map(({ label, count, crossover, map }) => [label, count, crossover, map]),
 });
 
 export const labelOf = ({ categories }: Evaluation, category: number | undefined) =>
@@ -121,11 +183,17 @@ export const confusionTable = (run: Evaluation): TableData => ({
   rows: sortedCells(run).map(({ actual, found, ids }) => [labelOf(run, actual), labelOf(run, found), ids.length]),
 });
 
-const worstTable = ({ worst: queries, setup }: Evaluation, { worst }: Runs): TableData => ({
-  title: `The worst queries: ${nameOf(setup)}`,
+export const worstQueries = ({ worst, perQuery }: Evaluation) =>
+  worst.flatMap(([id]) => perQuery.find((query) => query.id === id) ?? []);
+
+const worstTable = (run: Evaluation): TableData => ({
+  title: `The worst queries: ${nameOf(run.setup)}`,
   columns: ["Picture", "Category", ["AP (%)", 2]],
-  rows: queries.map(([id, precision]) => [worst.get(id)?.path ?? "", worst.get(id)?.label ?? "", precision]),
+  rows: worstQueries(run).map(({ path, label, ap }) => [path, label, ap]),
 });
+
+/** Under a ground truth, categories may be missing, or be no more than the folders that a benchmark came in. */
+export const hasConfusions = ({ confusion }: Evaluation, { truth }: ChosenBenchmark) => confusion.length > 0 && !truth;
 
 /** The cells that the matrix draws: with many categories, those with the most mistakes. */
 export function matrixCells(run: Evaluation): { cells: Confusion[]; axis: number[]; undrawn: number } {
@@ -191,14 +259,15 @@ export function confusionMatrix(run: Evaluation): FigureData {
   };
 }
 
-export const evaluationExhibits = (all: Runs): Exhibit[] => [
-  scoreTable(all.runs),
-  precisionRecall(all.runs),
-  ...all.runs.flatMap((run) => [
-    byRank(run),
-    categoryTable(run),
-    confusionMatrix(run),
-    confusionTable(run),
-    worstTable(run, all),
+export const evaluationExhibits = ({ runs, benchmark }: Runs): Exhibit[] => [
+  scoreTable({ runs, benchmark }),
+  precisionRecall(runs),
+  ...runs.flatMap((run) => [
+    ...(run.comparisons.length > 0 ? [comparisonTable(run, runs)] : []),
+    byRank(run, benchmark),
+    ...(queriedCategories(run).length > 0 ? [categoryTable(run)] : []),
+    ...(hasConfusions(run, benchmark) ? [confusionMatrix(run), confusionTable(run)] : []),
+    worstTable(run),
   ]),
+  queryTable(runs),
 ];

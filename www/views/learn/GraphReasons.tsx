@@ -1,6 +1,8 @@
 // A score of the best match, the quick match or the vocabulary, taken apart.
+
 import { useMemo } from "preact/hooks";
 import type { Explanation, Id, Method, Origin, Part } from "../../api/types.ts";
+import { Frame } from "../../exhibits/Frame.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { count, fileName, fixed, plural } from "../../parts/format.ts";
 import { BlobImage, Thumbnail } from "../../parts/Thumbnail.tsx";
@@ -64,11 +66,7 @@ function Heat({ part, maps, share }: Explanation["heat"][number] & { share: numb
   const blobs = useMemo(() => maps.map(({ picture }) => new Blob([picture], { type: "image/jpeg" })), [maps]);
   const [name, meaning] = PARTS[part];
   return (
-    <figure class="exhibit">
-      <figcaption class="heading">
-        <h2>{name}</h2>
-        <span class="numbers">adds {fixed(share, 3)}</span>
-      </figcaption>
+    <Frame title={name} buttons={<span class="numbers">adds {fixed(share, 3)}</span>}>
       <div class="heat-pair">
         {blobs.map((blob, side) => (
           <BlobImage
@@ -79,7 +77,7 @@ function Heat({ part, maps, share }: Explanation["heat"][number] & { share: numb
         ))}
       </div>
       <p class="note">Bright: {meaning.charAt(0).toLowerCase() + meaning.slice(1)}</p>
-    </figure>
+    </Frame>
   );
 }
 
@@ -87,10 +85,7 @@ function Carriers({ terms }: Explanation) {
   const neighbours = terms.flatMap(({ origin }) => (origin.from === "neighbour" ? [origin] : []));
   if (neighbours.length === 0) return null;
   return (
-    <figure class="exhibit">
-      <figcaption class="heading">
-        <h2>The neighbours that carried it</h2>
-      </figcaption>
+    <Frame title="The neighbours that carried it">
       <ul class="carriers">
         {neighbours.map(({ id, path }) => (
           <li key={id} title={path}>
@@ -103,7 +98,7 @@ function Carriers({ terms }: Explanation) {
         Diffusion walks from each picture to its nearest others, and on from there. A result scores by the pictures that
         both its walks and the query’s reach.
       </p>
-    </figure>
+    </Frame>
   );
 }
 

@@ -78,6 +78,7 @@ function Steps({ lesson: { points, steps, records, leftOut }, isRandom }: { less
         <Table
           title={`The centroids at step ${place + 1}`}
           isExact
+          controls={guide}
           note="In dB. The CSV has them unrounded."
           pageSize={8}
           columns={["Cluster", ["PSNR-min", 4], ["PSNR-max", 4]]}

@@ -2,6 +2,7 @@ import { dot } from "@observablehq/plot";
 import { useState } from "preact/hooks";
 import type { Collection, Id, LbgLesson as Lesson } from "../../api/types.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
+import { Frame } from "../../exhibits/Frame.tsx";
 import { centroidMarks } from "../../exhibits/plane.ts";
 import { colourOf, drawPlot } from "../../exhibits/plots.ts";
 import { Table } from "../../exhibits/Table.tsx";
@@ -49,10 +50,7 @@ function Steps({ lesson: { picture, points, windows, steps }, subject }: { lesso
           controls={guide}
           note="Two of each window’s twelve dimensions. The paper’s splits all run across the first."
         />
-        <figure class="exhibit">
-          <figcaption class="heading">
-            <h2>The picture, and rebuilt from its codebook</h2>
-          </figcaption>
+        <Frame title="The picture, and rebuilt from its codebook" controls={guide}>
           <div class="pair">
             <BlobImage class="pixels" blob={picture} alt="The picture as LBG sees it" />
             <BlobImage class="pixels" blob={step.rebuilt} alt={`Rebuilt from ${plural(size, "codevector")}`} />
@@ -62,7 +60,7 @@ function Steps({ lesson: { picture, points, windows, steps }, subject }: { lesso
               <Codevector key={at} values={values} />
             ))}
           </div>
-        </figure>
+        </Frame>
         <Table
           title="Quality against size"
           note="The original takes 24 bits per pixel. The codebook is counted at one byte a number."
@@ -71,6 +69,7 @@ function Steps({ lesson: { picture, points, windows, steps }, subject }: { lesso
         />
         <Table
           title="The codevectors"
+          controls={guide}
           isWide
           isExact
           note="Red, green and blue of a window’s four pixels, in reading order. The CSV has them unrounded."

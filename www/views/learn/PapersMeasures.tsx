@@ -1,6 +1,8 @@
 // Two pictures under the papers' measures: PSNR, and the distances of their codebooks.
+
 import { useState } from "preact/hooks";
 import type { Comparison } from "../../api/types.ts";
+import { Frame } from "../../exhibits/Frame.tsx";
 import { Table } from "../../exhibits/Table.tsx";
 import { DISTANCES, fixed } from "../../parts/format.ts";
 import { BlobImage } from "../../parts/Thumbnail.tsx";
@@ -11,10 +13,7 @@ import type { PairProps } from "./MatchedPair.tsx";
 function Pictures({ pictures: [query, hit, difference] }: Comparison) {
   const [split, setSplit] = useState(50);
   return (
-    <figure class="exhibit">
-      <figcaption class="heading">
-        <h2>Query and hit, and their difference</h2>
-      </figcaption>
+    <Frame title="Query and hit, and their difference">
       <div class="pair">
         <div class="wipe" style={{ "--split": `${split}%` }}>
           <BlobImage blob={hit} alt="The hit" />
@@ -31,17 +30,14 @@ function Pictures({ pictures: [query, hit, difference] }: Comparison) {
       <p class="note">
         The query is left of the slider and the hit is right of it. The difference is black where they agree.
       </p>
-    </figure>
+    </Frame>
   );
 }
 
 function Codebooks({ codebooks: [query, hit], distances }: Comparison) {
   const largest = Math.max(1e-9, ...distances.flatMap(({ shares }) => shares));
   return (
-    <figure class="exhibit full">
-      <figcaption class="heading">
-        <h2>The codebooks, aligned, and each codevector’s share of each distance</h2>
-      </figcaption>
+    <Frame title="The codebooks, aligned, and each codevector’s share of each distance" isWide>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long codebook must scroll by keyboard */}
       <div class="scrolls" tabIndex={0}>
         <table class="aligned">
@@ -71,7 +67,7 @@ function Codebooks({ codebooks: [query, hit], distances }: Comparison) {
           </tbody>
         </table>
       </div>
-    </figure>
+    </Frame>
   );
 }
 

@@ -1,5 +1,6 @@
 // Why a search gave a result, in the terms of the method that ranked it.
 import type { MatchLesson, Method } from "../../api/types.ts";
+import { Frame } from "../../exhibits/Frame.tsx";
 import { Select } from "../../parts/fields.tsx";
 import { refine, route } from "../../shell/route.ts";
 import { methodInfo, methods } from "../../shell/state.ts";
@@ -14,16 +15,17 @@ const GRAPH_METHODS: Method[] = ["best", "quick", "vocabulary"];
 
 function MatchedPoints({ lesson }: { lesson: MatchLesson }) {
   return (
-    <figure class="exhibit">
-      <figcaption class="heading">
-        <h2>Matched points</h2>
+    <Frame
+      title="Matched points"
+      buttons={
         <button type="button" class="small" onClick={() => refine({ lesson: "match" })}>
           Step through it
         </button>
-      </figcaption>
+      }
+    >
       <MatchedPair lesson={lesson} drawing={finalDrawing(lesson)} label="Lines join the points that agree" />
       <p class="note">{conclusion(lesson)}</p>
-    </figure>
+    </Frame>
   );
 }
 

@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { MatchLesson } from "../../api/types.ts";
 import type { FigureData } from "../../exhibits/exhibit.ts";
 import { Figure } from "../../exhibits/Figure.tsx";
+import { Frame } from "../../exhibits/Frame.tsx";
 import { colourOf, drawPlot } from "../../exhibits/plots.ts";
 import { count, plural } from "../../parts/format.ts";
 import { Working } from "../../parts/task.tsx";
@@ -85,14 +86,21 @@ function stepsOf(lesson: MatchLesson): Step[] {
 
 function Steps({ lesson }: { lesson: MatchLesson }) {
   const { step, controls } = useStepper(useMemo(() => stepsOf(lesson), [lesson]));
-  return (
+  const guide = (
     <>
       {controls}
       <p class="matching-step" aria-live="polite">
         <strong>{step.title}.</strong> {step.text}
       </p>
-      <MatchedPair lesson={lesson} drawing={step} label={step.title} />
-      {step.figure && <Figure {...step.figure} />}
+    </>
+  );
+  return (
+    <>
+      {guide}
+      <Frame title="The two pictures" controls={guide}>
+        <MatchedPair lesson={lesson} drawing={step} label={step.title} />
+      </Frame>
+      {step.figure && <Figure {...step.figure} controls={guide} />}
     </>
   );
 }

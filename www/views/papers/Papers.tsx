@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { ClusterExperiment, CodebookExperiment, Collection } from "../../api/types.ts";
 import { Exhibits } from "../../exhibits/Figure.tsx";
-import { describeBase, type Study, useStudy } from "../../exhibits/findings.ts";
+import { describeBase, findingsOf, type Study, studyKind, useStudy } from "../../exhibits/findings.ts";
 import { Outdated, ReportButton } from "../../exhibits/report.tsx";
 import { NumberField, numberOptions, optionsOf, Select, Tabs } from "../../parts/fields.tsx";
 import { CODEBOOK_SIZES } from "../../parts/format.ts";
@@ -27,13 +27,16 @@ const PAPERS = {
 };
 
 const chosen = signal<keyof typeof PAPERS>("first");
-const seed = signal(1);
+/** Until the user types one, it is that of the run that was kept. */
+const typedSeed = signal<number | undefined>(undefined);
+
+const FIRST = studyKind(PAPERS.first.title, firstPaperExhibits);
+const SECOND = studyKind(PAPERS.second.title, secondPaperExhibits);
 
 const firstStudy = (collection: Collection, seed: number): Study<ClusterExperiment> => ({
-  title: PAPERS.first.title,
+  ...FIRST,
   seed,
   work: (job) => collection.clusterExperiment({ ...job, seed }),
-  exhibits: firstPaperExhibits,
   settings: ({ clustered }, ofCollection) => [
     `k = ${clustered.map(({ k }) => k).join(", ")}`,
     describeBase(ofCollection),
@@ -41,18 +44,18 @@ const firstStudy = (collection: Collection, seed: number): Study<ClusterExperime
 });
 
 const secondStudy = (collection: Collection, seed: number): Study<CodebookExperiment> => ({
-  title: PAPERS.second.title,
+  ...SECOND,
   seed,
   work: (job) => collection.codebookExperiment({ ...job, seed }),
-  exhibits: secondPaperExhibits,
   settings: ({ codebookSize, variant }) => [`codebook size ${codebookSize}`, `${variant} global codebooks`],
 });
 
 function Experiment({ collection, paper }: { collection: Collection; paper: keyof typeof PAPERS }) {
   const { source, claim } = PAPERS[paper];
-  const study: Study<unknown> = (paper === "first" ? firstStudy : secondStudy)(collection, seed.value);
+  const seed = typedSeed.value ?? findingsOf(collection).get(PAPERS[paper].title)?.seed ?? 1;
+  const study: Study<unknown> = (paper === "first" ? firstStudy : secondStudy)(collection, seed);
   const [task, last] = useStudy(collection, study);
-  const finding = last?.seed === seed.value ? last : undefined;
+  const finding = last?.seed === seed ? last : undefined;
   const scale = paper === "second" && finding && scaleOf(finding.result as CodebookExperiment);
   const configure: Collection["configure"] = (change) => attempt(() => collection.configure(change));
   return (
@@ -66,7 +69,7 @@ function Experiment({ collection, paper }: { collection: Collection; paper: keyo
         <button type="button" class="main" disabled={task.running} onClick={task.run}>
           Run the experiment
         </button>
-        <NumberField label="Seed" min={0} max={1e9} value={seed.value} onChange={(next) => (seed.value = next)} />
+        <NumberField label="Seed" min={0} max={1e9} value={seed} onChange={(next) => (typedSeed.value = next)} />
         {paper === "second" && (
           <>
             <Select
@@ -85,7 +88,7 @@ function Experiment({ collection, paper }: { collection: Collection; paper: keyo
         )}
       </div>
       <Working task={task} label="Running the experiment" />
-      <Outdated finding={finding} />
+      <Outdated collection={collection} finding={finding} />
       {scale && <p class="banner">{scale}</p>}
       {finding ? (
         <Exhibits list={finding.exhibits} />
@@ -93,7 +96,7 @@ function Experiment({ collection, paper }: { collection: Collection; paper: keyo
         !task.running && (
           <p class="empty">
             {last
-              ? `The last run used seed ${last.seed}. Run the experiment for the tables of seed ${seed.value}.`
+              ? `The last run used seed ${last.seed}. Run the experiment for the tables of seed ${seed}.`
               : "The paper’s tables appear here, measured on this collection, beside the published figures."}
           </p>
         )

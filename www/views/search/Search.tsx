@@ -1,6 +1,6 @@
 import { useMemo, useRef } from "preact/hooks";
 import type { Collection, Example, Hit, SearchResult } from "../../api/types.ts";
-import { saveCsv, Table } from "../../exhibits/Table.tsx";
+import { Table } from "../../exhibits/Table.tsx";
 import { Tabs } from "../../parts/fields.tsx";
 import { count, fileName, fixed, plural, score } from "../../parts/format.ts";
 import { SelectableGrid } from "../../parts/Grid.tsx";
@@ -15,6 +15,8 @@ import { attempt, methodInfo } from "../../shell/state.ts";
 import { currentSearch, useAnswer } from "./answer.ts";
 import { choices, choose, partsOf } from "./choices.ts";
 import { AddExample, addExamples, QueryPanel } from "./QueryPanel.tsx";
+import { saveResults } from "./results-sheet.ts";
+import { SideBySide } from "./SideBySide.tsx";
 import { Outline, relationOf, Verdict } from "./Verdict.tsx";
 
 interface ResultsProps {
@@ -35,13 +37,9 @@ function Provisional({ answer }: { answer: Pick<SearchResult, "method" | "provis
   );
 }
 
-function Summary({ result, selection }: { result: SearchResult; selection: Selection }) {
+function Summary({ result, selection, save }: { result: SearchResult; selection: Selection; save(): unknown }) {
   const { hits, method, compared, total, milliseconds, recall } = result;
-  const { unit } = methodInfo(method);
   const time = milliseconds < 0.1 ? "under 0.1" : fixed(milliseconds, 1);
-  const rows = hits.map((hit, place) => [place + 1, hit.path, hit.label ?? "", hit.score]);
-  const save = () =>
-    saveCsv({ title: "Search results", columns: ["Rank", "Path", "Category", [`Score (${unit})`, 4]], rows });
   return (
     <div class="heading">
       <p class="muted" role="status">
@@ -49,6 +47,7 @@ function Summary({ result, selection }: { result: SearchResult; selection: Selec
         {COUNTS_COMPARISONS.includes(method) &&
           ` Compared ${count(compared)} of ${plural(total, "record")} in full, in ${time} ms.`}
         {method === "psnr" && " Scores are total PSNR at 32×32."}
+        {result.lacking && ` This method lacks ${plural(result.lacking, "picture")} that came after it.`}
         {recall !== undefined && <strong> Recall: {fixed(recall, 0)}% of the exhaustive search’s results.</strong>}
       </p>
       <SelectAll selection={selection} class="small" />
@@ -143,7 +142,7 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
           onShowFirst={showMatchesFirst}
         />
       )}
-      {result && <Summary result={result} selection={selection} />}
+      {result && <Summary {...{ result, selection }} save={() => saveResults(collection, like, unlike, isConfirmed)} />}
       {result?.hits.length === 0 && (
         <p class="empty">Nothing was found. Try without the category or the dates, or with fewer unwanted examples.</p>
       )}
@@ -213,6 +212,7 @@ export function Search({ collection }: { collection: Collection }) {
           options={[
             ["pictures", "Similar pictures"],
             ["categories", "Their category"],
+            ["methods", "Side by side"],
           ]}
           value={target}
           onChange={(next) => choose({ target: next as typeof target })}
@@ -229,6 +229,8 @@ export function Search({ collection }: { collection: Collection }) {
           <p>Choose a picture to search with, or drop or paste one. A picture from outside is not added.</p>
           <AddExample collection={collection} />
         </div>
+      ) : target === "methods" ? (
+        <SideBySide collection={collection} {...examples} />
       ) : (
         <div class="search">
           <QueryPanel collection={collection} {...examples} />

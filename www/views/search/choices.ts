@@ -5,7 +5,7 @@ import { visit } from "../../shell/route.ts";
 import { methods } from "../../shell/state.ts";
 
 export interface SearchChoices {
-  target: "pictures" | "categories";
+  target: "pictures" | "categories" | "methods";
   method: Method;
   distance: Distance;
   probes: number | undefined;
@@ -38,6 +38,14 @@ export function choose(change: Partial<SearchChoices>): void {
   choices.value = { ...choices.value, ...change };
   if (visit.value.route.view === "search") keep("choices", choices.value);
 }
+
+// A method of the user's own goes with its collection.
+effect(() => {
+  const isListed = methods.value.some(({ method }) => method === choices.value.method);
+  if (!isListed && choices.value.method !== DEFAULT_CHOICES.method && methods.value.length > 0) {
+    choose({ method: DEFAULT_CHOICES.method, rerank: DEFAULT_CHOICES.rerank });
+  }
+});
 
 export function partsOf(example: Example): { picture: Id | Blob; region?: Region } {
   return typeof example === "number" || example instanceof Blob ? { picture: example } : example;

@@ -184,8 +184,7 @@ export function Storage() {
           </button>
         </div>
         <p class="note">
-          A backup is one ordinary ZIP with the originals, labels, settings and choices. It is never sealed. It also
-          serves as a lab pack.
+          A backup is one ordinary ZIP with the originals, labels, settings and choices. It is never sealed.
         </p>
       </section>
       <section class="exhibit">

@@ -27,6 +27,12 @@ pub struct Names {
     stems: HashMap<String, Vec<Id>>,
 }
 
+/// As much of a user's `text` as a message can quote.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 200;
+    text.char_indices().nth(LONGEST).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 impl Names {
     pub fn new(records: &Records) -> Self {
         let mut names = Self::default();
@@ -39,6 +45,15 @@ impl Names {
             names.whole.entry(path).or_default().push(record.id);
         }
         names
+    }
+
+    /// The one picture that `name` stands for, or a sentence on why there is none.
+    pub fn only(&self, name: &str) -> Result<Id, String> {
+        match self.find(name) {
+            None | Some((Evidence::OtherFolders, _)) => Err(format!("No picture has the path “{}”.", excerpt(name))),
+            Some((_, [id])) => Ok(*id),
+            Some((_, ids)) => Err(format!("{} pictures have the path or name “{name}”.", ids.len())),
+        }
     }
 
     pub fn find(&self, cell: &str) -> Option<(Evidence, &[Id])> {
