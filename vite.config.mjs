@@ -1,6 +1,7 @@
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { noteBundledPackages } from "./scripts/notices.mjs";
 import { finishPage } from "./scripts/page-plugin.mjs";
 
 export default defineConfig({
@@ -13,8 +14,9 @@ export default defineConfig({
     reportCompressedSize: false,
   },
   // From file://, Chromium starts classic workers only.
-  worker: { format: "iife" },
+  worker: { format: "iife", plugins: () => [noteBundledPackages()] },
   plugins: [
+    noteBundledPackages(),
     viteSingleFile(),
     finishPage(),
     VitePWA({

@@ -25,24 +25,36 @@ function crates() {
     }));
 }
 
+/** Workbox's parts lie in the service worker, which has a build of its own. */
+const bundledFolders = new Set(
+  ["libheif-js", "workbox-core", "workbox-precaching", "workbox-routing", "workbox-strategies"].map((name) =>
+    join(root, "node_modules", name),
+  ),
+);
+
+/** The Vite plug-in that notes the npm packages whose code is in a bundle. */
+export function noteBundledPackages() {
+  return {
+    name: "note-bundled-packages",
+    renderChunk(_, { moduleIds }) {
+      for (const id of moduleIds) {
+        const [folder] = id.match(/^[^\0].*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/) ?? [];
+        if (folder) bundledFolders.add(folder);
+      }
+    },
+  };
+}
+
 function npmPackages() {
-  const shipped = Object.entries(JSON.parse(read(root, "package-lock.json")).packages);
-  return shipped
-    .filter(([path, { dev, optional }]) => path && !dev && !optional)
-    .map(([path, { version, license }]) => ({
-      name: path.split("node_modules/").at(-1),
-      version,
-      license,
-      folder: join(root, path),
-    }));
+  return [...bundledFolders].sort().map((folder) => ({ ...JSON.parse(read(folder, "package.json")), folder }));
 }
 
 /** Lookalike's licence, the summary of third-party parts, and each distinct licence text with its users. */
 export function notices() {
   const users = new Map();
   const heif = {
-    name: "libheif and libde265",
-    version: "",
+    name: "libheif 1.23.7 and libde265",
+    version: "1.0.15",
     license: "LGPL-3.0",
     folder: join(root, "node_modules/libheif-js/libheif-wasm"),
   };

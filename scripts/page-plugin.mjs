@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { constants, gzipSync } from "node:zlib";
 import { build } from "vite";
-import { notices } from "./notices.mjs";
+import { noteBundledPackages, notices } from "./notices.mjs";
 import { root } from "./shell.mjs";
 
 const ASSETS = {
@@ -46,7 +46,7 @@ async function bundled([name, path]) {
   const output = { format: "iife", name: `${name}Asset` };
   const rolldownOptions = { input: join(root, path), preserveEntrySignatures: "strict", output };
   const options = { write: false, target: "es2022", modulePreload: false, rolldownOptions };
-  const built = await build({ configFile: false, publicDir: false, logLevel: "error", build: options });
+  const built = await build({ configFile: false, publicDir: false, logLevel: "error", plugins: [noteBundledPackages()], build: options });
   return [name, built.output[0].code];
 }
 

@@ -1,4 +1,2 @@
 await import("./build.mjs");
-const { preview } = await import("vite");
-(await preview()).printUrls();
-console.log("  Or double-click dist/lookalike.html, which needs no server.");
+await import("../bin/lookalike.mjs");

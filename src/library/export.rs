@@ -58,7 +58,8 @@ impl<H: Host> Library<H> {
         }
         let dates = readable.iter().map(|record| record.modified).chain([self.host.now()]);
         let files = distinct_paths(&places).into_iter().zip(contents).zip(dates);
-        let files: Vec<_> = files.map(|((path, content), modified)| ZipFile { path, pieces: vec![content], modified }).collect();
+        let files: Vec<_> =
+            files.map(|((path, content), modified)| ZipFile { path, pieces: vec![content], modified }).collect();
         Ok(Export { pieces: zip::<H>(job, &files).await?, working_copies, unreadable })
     }
 

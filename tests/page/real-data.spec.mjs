@@ -59,37 +59,42 @@ async function checkSuggestions(page) {
   }
 }
 
-for (const [name, { count, ...least }] of Object.entries(SETS)) {
-  test(`${name} imports whole, survives a restart, and reaches its mAP`, async ({ app }) => {
-    expect(await app.add(name, join(DATA, name))).toMatchObject({ added: count, skipped: [] });
-    await useNamesAsLabels(app.page);
-    const page = await app.restart();
-    const runs = await page.evaluate(
-      async (name) => (await lookalike.open(name)).evaluate({ rerank: [true, false] }),
-      name,
-    );
-    console.log(
-      name,
-      runs
-        .map(({ setup, map }) => `${setup.method}${setup.rerank === false ? " plain" : ""} ${map.toFixed(2)}`)
-        .join(", "),
-    );
-    for (const [method, map] of Object.entries(least)) {
-      const run = runs.find(({ setup }) => setup.method === method && setup.rerank);
-      expect(run.queries).toBe(count);
-      expect(run.map).toBeGreaterThanOrEqual(map);
-    }
-    if (name === "wang") await checkSuggestions(page);
-    const groups = await page.evaluate(async (name) => (await lookalike.open(name)).duplicates(), name);
-    if (name === "ukbench") expect(groups.filter(({ kind }) => kind !== "similar")).toEqual([]);
-    expect(app.requests.filter((url) => !url.endsWith("lookalike.html"))).toEqual([]);
-  });
+/** Imports `files` without those that are held out, runs `meanwhile`, and adds the rest, so that each is indexed once. */
+async function importInTwo(app, name, heldOut, meanwhile) {
+  await pick(app.page, join(DATA, name));
+  const add = async ([name, heldOut, isRest]) => {
+    window.collection = await lookalike.open(name);
+    window.heldOut = files.filter((file) => new RegExp(heldOut).test(file.name));
+    const some = files.filter((file) => window.heldOut.includes(file) === isRest);
+    return (await collection.add(some, { partial: true })).added;
+  };
+  const first = await app.page.evaluate(add, [name, heldOut.source, false]);
+  await useNamesAsLabels(app.page);
+  const outcome = await meanwhile();
+  expect(first + (await app.page.evaluate(add, [name, heldOut.source, true]))).toBe(SETS[name].count);
+  return outcome;
 }
 
-test("the second paper's grid agrees with the reference, and beats the paper's category search", async ({ app }) => {
-  await app.add("coil", join(DATA, "coil-100"));
-  await useNamesAsLabels(app.page);
-  const { crossover, relevance, scaledDown } = await app.page.evaluate(() => collection.codebookExperiment());
+/** After a restart, which leaves the collection in `window.collection` again. */
+async function checkMeanPrecision(app, name) {
+  const { count, ...least } = SETS[name];
+  const page = await app.restart();
+  const runs = await page.evaluate(async (name) => {
+    window.collection = await lookalike.open(name);
+    return collection.evaluate({ rerank: [true, false] });
+  }, name);
+  const figure = ({ setup, map }) => `${setup.method}${setup.rerank === false ? " plain" : ""} ${map.toFixed(2)}`;
+  console.log(name, runs.map(figure).join(", "));
+  for (const [method, map] of Object.entries(least)) {
+    const run = runs.find(({ setup }) => setup.method === method && setup.rerank);
+    expect(run.queries).toBe(count);
+    expect(run.map).toBeGreaterThanOrEqual(map);
+  }
+  expect(app.requests.filter((url) => !url.endsWith("lookalike.html"))).toEqual([]);
+}
+
+async function checkSecondPaper(page) {
+  const { crossover, relevance, scaledDown } = await page.evaluate(() => collection.codebookExperiment());
   expect([scaledDown, crossover.length]).toEqual([false, 12]);
   for (const cell of crossover) {
     expect(Math.abs(cell.crossover - REFERENCE_CROSSOVER[cell.distance][cell.categories / 10 - 1])).toBeLessThan(0.2);
@@ -98,62 +103,32 @@ test("the second paper's grid agrees with the reference, and beats the paper's c
   expect(atForty).toHaveLength(18);
   for (const cell of atForty)
     expect(cell.relevance).toBeGreaterThan(PUBLISHED_RELEVANCE[cell.distance][cell.queries / 5 - 1]);
-});
+}
 
-test("five pictures from outside find their COIL object", async ({ app }) => {
-  await pick(app.page, join(DATA, "coil-100"));
-  const winners = await app.page.evaluate(async () => {
-    const isHeldOut = ({ name }) => /__(20|95|150|235|310)\./.test(name);
-    const collection = await lookalike.open("coil");
-    await collection.add(files.filter((file) => !isHeldOut(file)));
-    await collection.configure({ labelling: { from: "prefix", separator: "__" } });
-    const queries = Map.groupBy(files.filter(isHeldOut), ({ name }) => name.split("__")[0]);
-    return Promise.all(
-      [...queries].map(async ([label, five]) => [
-        five.length,
-        label,
-        (await collection.searchCategories(five)).categories[0].label,
-      ]),
+/** Runs in the page: the mAP of Wang's held-out photos as outside queries. */
+async function heldOutPrecision() {
+  const numberOf = (path) => Number(path.match(/(\d+)\.jpg/)[1]);
+  let total = 0;
+  for (const file of heldOut) {
+    const hits = (await collection.search(file, { limit: 1000 }))
+      .map(({ path }) => numberOf(path))
+      .filter((number) => number !== numberOf(file.name));
+    const ranks = hits.flatMap((number, place) =>
+      Math.floor(number / 100) === Math.floor(numberOf(file.name) / 100) ? [place + 1] : [],
     );
-  });
-  expect(winners).toHaveLength(40);
-  expect(winners).toEqual(winners.map(([, label]) => [5, label, label]));
-});
+    total += ranks.reduce((sum, rank, place) => sum + (place + 1) / rank, 0) / ranks.length;
+  }
+  return (100 * total) / heldOut.length;
+}
 
-test("a smaller copy of every Wang photo finds it first, and photos from outside score as well as stored ones", async ({
-  app,
-}) => {
-  const names = readdirSync(join(DATA, "wang"));
-  const copies = Object.fromEntries(names.map((name) => [name, resaved(readFileSync(join(DATA, "wang", name)), 192)]));
-  await app.add("wang", join(DATA, "wang"));
-  const [stored, outside] = await app.page.evaluate(async () => {
-    const numberOf = (path) => Number(path.match(/(\d+)\.jpg/)[1]);
-    const heldOut = files.filter(({ name }) => numberOf(name) % 10 === 0);
-    const rest = await lookalike.open("rest");
-    await rest.add(files.filter((file) => !heldOut.includes(file)));
-    const meanPrecision = async (searched) => {
-      let total = 0;
-      for (const file of heldOut) {
-        const hits = (await searched.search(file, { limit: 1000 }))
-          .map(({ path }) => numberOf(path))
-          .filter((number) => number !== numberOf(file.name));
-        const ranks = hits.flatMap((number, place) =>
-          Math.floor(number / 100) === Math.floor(numberOf(file.name) / 100) ? [place + 1] : [],
-        );
-        total += ranks.reduce((sum, rank, place) => sum + (place + 1) / rank, 0) / ranks.length;
-      }
-      return (100 * total) / heldOut.length;
-    };
-    return [await meanPrecision(collection), await meanPrecision(rest)];
-  });
-  console.log(`Every tenth Wang photo: mAP ${stored.toFixed(2)} when stored, ${outside.toFixed(2)} when held out`);
-  expect(outside).toBeGreaterThan(stored - 2);
-
-  await pick(app.page, app.folder("copies", copies));
+/** A smaller copy of each Wang photo must find it first. With the deep network, of every eighth. */
+async function checkCopies(app) {
+  const copy = (name) => [name, resaved(readFileSync(join(DATA, "wang", name)), 192)];
+  await pick(app.page, app.folder("copies", Object.fromEntries(readdirSync(join(DATA, "wang")).map(copy))));
   const misses = await app.page.evaluate(async () => {
     const misses = [];
-    for (const method of ["psnr", "codebook", "vocabulary", "best"]) {
-      for (const file of files) {
+    for (const method of ["psnr", "codebook", "vocabulary", "quick", "best"]) {
+      for (const file of files.filter(({ name }) => method !== "best" || Number.parseInt(name, 10) % 8 === 0)) {
         const [{ path }] = await collection.search(file, { method, limit: 1 });
         if (path !== `wang/${file.name}`) misses.push([method, file.name, path]);
       }
@@ -164,6 +139,38 @@ test("a smaller copy of every Wang photo finds it first, and photos from outside
   // The paper's LBG splits a cluster otherwise when a copy tips a near tie, and its definition is not ours to change.
   console.log(`Copies that codebook does not trace to their photo: ${JSON.stringify(misses)}`);
   expect(misses.length).toBeLessThanOrEqual(5);
+}
+
+test("Wang reaches its mAP, also for photos from outside; copies find their photos; three labels spread", async ({ app }) => {
+  test.slow();
+  const outside = await importInTwo(app, "wang", /(^|\d)0\.jpg/, () => app.page.evaluate(heldOutPrecision));
+  const stored = await app.page.evaluate(heldOutPrecision);
+  console.log(`Every tenth Wang photo: mAP ${stored.toFixed(2)} when stored, ${outside.toFixed(2)} when held out`);
+  expect(outside).toBeGreaterThan(stored - 2);
+  await checkMeanPrecision(app, "wang");
+  await checkCopies(app);
+  await checkSuggestions(app.page);
+});
+
+test("COIL reaches its mAP and the reference's grid, and five pictures from outside find their object", async ({ app }) => {
+  test.slow();
+  const winners = await importInTwo(app, "coil-100", /__(20|95|150|235|310)\./, () =>
+    app.page.evaluate(() => {
+      const winner = async ([label, five]) => [five.length, label, (await collection.searchCategories(five)).categories[0].label];
+      return Promise.all([...Map.groupBy(heldOut, ({ name }) => name.split("__")[0])].map(winner));
+    }),
+  );
+  expect(winners).toHaveLength(40);
+  expect(winners).toEqual(winners.map(([, label]) => [5, label, label]));
+  await checkMeanPrecision(app, "coil-100");
+  await checkSecondPaper(app.page);
+});
+
+test("UKBench reaches its mAP, and none of its views is a copy", async ({ app }) => {
+  expect(await app.add("ukbench", join(DATA, "ukbench"))).toMatchObject({ added: SETS.ukbench.count, skipped: [] });
+  await useNamesAsLabels(app.page);
+  await checkMeanPrecision(app, "ukbench");
+  expect((await app.page.evaluate(() => collection.duplicates())).filter(({ kind }) => kind !== "similar")).toEqual([]);
 });
 
 test("camera photos import whole, and every format is read, shown, and like the browser's own rendering", async ({

@@ -23,6 +23,14 @@ impl Suspects {
         records.with_hash(&record.hash).find_map(|twin| self.sharpness.get(&twin.id)).copied()
     }
 
+    /// Drops the pairs with a sensor's readings, of which only the very bytes are a duplicate.
+    pub fn leave_out_sensor_data(&mut self, records: &Records) {
+        let is_picture =
+            |id: Id| records.get(id).and_then(|record| record.facts.as_ref()).is_none_or(|facts| !facts.is_sensor_data);
+        self.candidates.retain(|pair| is_picture(pair.first) && is_picture(pair.second));
+        self.similar.retain(|&(first, second)| is_picture(first) && is_picture(second));
+    }
+
     /// The suspects among `ids`, from their `signatures` and from the pairs that are `similar`, most alike first.
     pub fn new(ids: &[Id], signatures: &[u8], similar: impl Iterator<Item = [Id; 2]>) -> Self {
         let rows: HashMap<Id, u32> = ids.iter().copied().zip(0..).collect();
