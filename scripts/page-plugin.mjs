@@ -46,7 +46,13 @@ async function bundled([name, path]) {
   const output = { format: "iife", name: `${name}Asset` };
   const rolldownOptions = { input: join(root, path), preserveEntrySignatures: "strict", output };
   const options = { write: false, target: "es2022", modulePreload: false, rolldownOptions };
-  const built = await build({ configFile: false, publicDir: false, logLevel: "error", plugins: [noteBundledPackages()], build: options });
+  const built = await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "error",
+    plugins: [noteBundledPackages()],
+    build: options,
+  });
   return [name, built.output[0].code];
 }
 

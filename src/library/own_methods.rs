@@ -3,6 +3,7 @@
 use super::commit::{Change, Head, Writes};
 use super::searching::{DEFAULT_LIMIT, whole_number};
 use super::{Data, Host, Key, Library, LibraryError, NewRow, Result, SearchOptions};
+use crate::collection::dates::Period;
 use crate::collection::{CategoryScore, Collection, Hit, Id, MethodIndex, QueryPicture, Request, content_hash};
 use crate::own::{self, OwnMethod, Ranking};
 use crate::search::Ranker;
@@ -173,6 +174,7 @@ impl<H: Host> Library<H> {
             limit: collection.records.count().min(limit as usize),
             rerank: options.rerank == Some(true),
             category: options.category.clone(),
+            period: Period::new(options.from.as_deref(), options.to.as_deref(), H::zone_offset)?,
             ..Request::default()
         };
         collection.check(&request)?;

@@ -1,8 +1,9 @@
 // The review of duplicates, and the list of files to delete.
-import { rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../support/fixture.mjs";
-import { jpeg, resaved, scenes } from "../support/pictures.mjs";
+import { jpeg, png, resaved, scenes } from "../support/pictures.mjs";
 
 const listOf = (app) => app.page.evaluate(async () => (await lookalike.open("c")).deletionList());
 const listed = async (app) => (await listOf(app)).paths;
@@ -180,4 +181,23 @@ test("without originals, only pictures that are their own working copies are lis
   await app.add("c", app.folder("photos", files), { originals: false });
   expect(await listed(app)).toEqual(["photos/1 small.jpg", "photos/2 small.jpg"]);
   expect(await app.page.evaluate(async () => (await collection.duplicates()).length)).toBe(3);
+});
+
+test("a sensor's readings in two depths are no duplicates, and their twin is", async ({ app }) => {
+  const folder = app.folder("readings", { "scene.png": png(4, 200, 150) });
+  const save = (name, divisor) =>
+    execFileSync(
+      "convert",
+      ["scene.png", "-colorspace", "Gray", "-depth", "16", "-evaluate", "divide", divisor, "-strip", name],
+      { cwd: folder },
+    );
+  test.skip(spawnSync("convert", ["-version"]).status !== 0, "ImageMagick is not installed");
+  save("ten.tif", "64.1");
+  save("twelve.tif", "16.1");
+  await app.add("c", app.folder("readings", { "twin.tif": readFileSync(join(folder, "ten.tif")) }));
+  const groups = await app.page.evaluate(async () => {
+    const paths = new Map((await collection.images()).map(({ id, path }) => [id, path]));
+    return (await collection.duplicates()).map(({ ids }) => ids.map((id) => paths.get(id)).sort());
+  });
+  expect(groups).toEqual([["readings/ten.tif", "readings/twin.tif"]]);
 });

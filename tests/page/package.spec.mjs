@@ -18,7 +18,8 @@ async function freePort() {
 
 test("the packed app serves itself, keeps its library, and never moves to another port", async ({ app }) => {
   const folder = app.folder("empty", { "package.json": "{}" });
-  const npm = (cwd, ...args) => execFileSync("npm", [...args, "--ignore-scripts", "--silent"], { cwd, encoding: "utf8" });
+  const npm = (cwd, ...args) =>
+    execFileSync("npm", [...args, "--ignore-scripts", "--silent"], { cwd, encoding: "utf8" });
   npm(root, "pack", "--pack-destination", folder);
   npm(folder, "install", "--no-audit", `./${readdirSync(folder).find((name) => name.endsWith(".tgz"))}`);
   const [command, port] = [join(folder, "node_modules", ".bin", "lookalike"), await freePort()];

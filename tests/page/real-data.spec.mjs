@@ -141,7 +141,9 @@ async function checkCopies(app) {
   expect(misses.length).toBeLessThanOrEqual(5);
 }
 
-test("Wang reaches its mAP, also for photos from outside; copies find their photos; three labels spread", async ({ app }) => {
+test("Wang reaches its mAP, also for photos from outside; copies find their photos; three labels spread", async ({
+  app,
+}) => {
   test.slow();
   const outside = await importInTwo(app, "wang", /(^|\d)0\.jpg/, () => app.page.evaluate(heldOutPrecision));
   const stored = await app.page.evaluate(heldOutPrecision);
@@ -152,11 +154,17 @@ test("Wang reaches its mAP, also for photos from outside; copies find their phot
   await checkSuggestions(app.page);
 });
 
-test("COIL reaches its mAP and the reference's grid, and five pictures from outside find their object", async ({ app }) => {
+test("COIL reaches its mAP and the reference's grid, and five pictures from outside find their object", async ({
+  app,
+}) => {
   test.slow();
   const winners = await importInTwo(app, "coil-100", /__(20|95|150|235|310)\./, () =>
     app.page.evaluate(() => {
-      const winner = async ([label, five]) => [five.length, label, (await collection.searchCategories(five)).categories[0].label];
+      const winner = async ([label, five]) => [
+        five.length,
+        label,
+        (await collection.searchCategories(five)).categories[0].label,
+      ];
       return Promise.all([...Map.groupBy(heldOut, ({ name }) => name.split("__")[0])].map(winner));
     }),
   );

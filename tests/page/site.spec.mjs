@@ -43,7 +43,16 @@ test("the single file is under 32 MB, allows no other origin, and carries the li
   expect(policy).not.toMatch(/http|\*|'self'/);
   await app.go("Storage");
   await app.button("Licences").click();
-  for (const name of ["MIT License", "zune-jpeg", "preact", "comlink", "@codemirror/view", "workbox-core", "libde265 1.0.15", "GNU LESSER GENERAL PUBLIC LICENSE"]) {
+  for (const name of [
+    "MIT License",
+    "zune-jpeg",
+    "preact",
+    "comlink",
+    "@codemirror/view",
+    "workbox-core",
+    "libde265 1.0.15",
+    "GNU LESSER GENERAL PUBLIC LICENSE",
+  ]) {
     await expect(app.page.getByRole("dialog")).toContainText(name);
   }
 });

@@ -39,7 +39,7 @@ async function keep({ library, job }: Context, name: string, source: string | un
 
 async function indexByCode({ library, job }: Context, code: UserCode, metric: core.Metric | undefined) {
   if (metric === "own" && !code.hasDistance) throw new Error("The code has no function distance(a, b).");
-  const ids = library.browse({});
+  const ids = library.browse({})[0];
   using draft = library.draftMethod(code.hasDistance ? "own" : (metric ?? "euclidean"));
   const nameAt = (place: number) => nameOf(library, ids[place]);
   let done = 0;
@@ -76,7 +76,7 @@ async function resolved({ library, job }: Context, method: core.OwnMethod, like:
   }
   for (const { region } of [...like, ...unlike]) if (region) core.checkRegion(region);
   const describeAll = async (code: UserCode) => {
-    const ids = library.browse({}).filter((id) => !lacking.has(id));
+    const ids = library.browse({})[0].filter((id) => !lacking.has(id));
     if (method.distance === "own") await code.compareWith(await library.methodVectors(method.name), method.dimensions);
     const describe = async (example: Examples[number]): Promise<core.QueryPicture> => {
       const { id, file, region } = example;
@@ -116,7 +116,7 @@ export async function searchOwnCategories(
 ) {
   const [wanted = [], unwanted = []] = await resolved(context, method, like, unlike);
   const categories = await context.library.searchOwnCategories(method.name, wanted, unwanted, options);
-  const ids = categories[0] ? [...context.library.browse({ category: categories[0].label })] : [];
+  const ids = categories[0] ? [...context.library.browse({ category: categories[0].label })[0]] : [];
   return { categories, ids, method: method.name, provisional: false };
 }
 
@@ -149,7 +149,7 @@ export const ownMethodOperations = {
 
   async mapOfOwn({ library, job }: Context, name: string) {
     const lacking = new Set(await library.lackingInMethod(name));
-    const ids = library.browse({}).filter((id) => !lacking.has(id));
+    const ids = library.browse({})[0].filter((id) => !lacking.has(id));
     const index = await library.methodFor(name, ids);
     job.report({ stage: "Laying out the map", done: 0, total: 1 });
     return { ids, positions: await withOwnWorker(job.signal, (worker) => worker.mapMethod(index)) };
