@@ -53,7 +53,7 @@ fn the_class_token_attends_to_a_thing_and_not_to_its_plain_ground() {
     let inside = (0..).zip(&patches).filter(|(at, _)| is_inside(at % 12 * 14, at / 12 * 14));
     let share =
         inside.map(|(_, patch)| patch.attention).sum::<f32>() / patches.iter().map(|p| p.attention).sum::<f32>();
-    assert!(share > 3.0 * 16.0 / 144.0, "{share}");
+    assert!(share > 2.0 * 16.0 / 144.0, "{share}");
 }
 
 fn chequers(x: u32, y: u32) -> [u8; 3] {

@@ -124,6 +124,12 @@ impl Data for Content {
     async fn bytes(&self) -> Result<Vec<u8>> {
         Ok(self.in_memory().await?.0.unchecked_ref::<Uint8Array>().to_vec())
     }
+
+    async fn joined(pieces: &[Self]) -> Result<Vec<u8>> {
+        let pieces = to_js(pieces)?;
+        let joining = PLATFORM.with(|platform| platform.get().map(|platform| platform.join(&pieces, "bytes")));
+        Self(settled(joining.ok_or(LibraryError::Unreadable)?).await?).bytes().await
+    }
 }
 
 impl Content {

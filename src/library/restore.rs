@@ -22,6 +22,7 @@ pub(super) const MANIFEST: &str = "lookalike-backup.json";
 pub(super) const BASE_IMAGE: &str = "base-image";
 /// Enough for about 250,000 pictures.
 const LARGEST_MANIFEST_BYTES: u64 = 250_000_000;
+const LARGEST_READ_BYTES: u64 = 1 << 20;
 
 pub(super) fn method_file(place: usize) -> String {
     format!("own-methods/{place}")
@@ -101,6 +102,22 @@ impl<D: Data> Backup<D> {
     fn working_copy(&self, picture: &BackupPicture) -> Result<ArchiveEntry> {
         let name = picture.working_copy.as_ref().or(picture.original.as_ref());
         self.entry(name.ok_or_else(|| damaged(format!("{} is missing", picture.record.path)))?)
+    }
+
+    /// The files of `pictures` that descriptors come from. Where they lie side by side, they are read in one go.
+    async fn working_copies(&self, pictures: &[BackupPicture]) -> Result<Vec<Source<D>>> {
+        let entries = pictures.iter().map(|picture| self.working_copy(picture)).collect::<Result<Vec<_>>>()?;
+        let start = entries.iter().map(|entry| entry.start).min().unwrap_or(0);
+        let end = entries.iter().map(|entry| entry.end).fold(start, u64::max);
+        if end - start > LARGEST_READ_BYTES {
+            return Ok(entries.into_iter().map(|entry| Source::inside(&self.archive, entry)).collect());
+        }
+        let run = self.archive.slice(start..end).bytes().await?;
+        let source = |entry: ArchiveEntry| {
+            let bytes = run.get((entry.start - start) as usize..(entry.end - start) as usize);
+            Ok(Source { data: D::of(bytes.ok_or_else(|| damaged("it is cut short"))?), entry: Some(entry) })
+        };
+        entries.into_iter().map(source).collect()
     }
 
     /// The rows of its own methods and of its notes.
@@ -207,21 +224,20 @@ impl<H: Host> Library<H> {
         pictures: &[BackupPicture],
         describing: &Describing<H::Data>,
     ) -> Result<Vec<Incoming<H::Data>>> {
-        let arrival = |picture| {
-            Ok(self.arrival(Source::inside(&backup.archive, backup.working_copy(picture)?), Vec::new(), true))
-        };
-        let preparations = job.prepare(pictures.iter().map(arrival).collect::<Result<_>>()?, describing).await?;
+        let sources = backup.working_copies(pictures).await?;
+        let arrivals = sources.iter().map(|source| self.arrival(source.clone(), Vec::new(), true));
+        let preparations = job.prepare(arrivals.collect(), describing).await?.into_iter().zip(sources);
         let mut unpacked = Vec::new();
-        for (BackupPicture { record, original, working_copy }, preparation) in pictures.iter().zip(preparations) {
+        for (BackupPicture { record, original, working_copy }, (preparation, source)) in
+            pictures.iter().zip(preparations)
+        {
             let Preparation::Ready(mut ready) = preparation else {
                 return Err(damaged(format!("{} cannot be read", record.path)));
             };
             let original = match (original, working_copy) {
                 (Some(name), Some(_)) => Some(backup.verified(job, name, &record.hash).await?),
                 (None, _) => None,
-                (Some(name), None) if ready.content.hash == record.hash => {
-                    Some(Source::inside(&backup.archive, backup.entry(name)?).data)
-                }
+                (Some(_), None) if ready.content.hash == record.hash => Some(source.data),
                 (Some(name), None) => return Err(damaged(format!("{name} does not match its checksum"))),
             };
             if working_copy.is_some() {

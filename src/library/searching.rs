@@ -258,7 +258,7 @@ impl<H: Host> Library<H> {
         }
     }
 
-    /// The example in the terms of `method` and, if it `confirms`, its local features. It is decoded once for both.
+    /// The example in the terms of `method` and, if it `confirms`, its local features. Two workers share that work.
     async fn resolve(
         &self,
         job: &impl Job<H::Data>,
@@ -272,16 +272,17 @@ impl<H: Host> Library<H> {
         if is_indexed && !confirms {
             return Ok((QueryPicture { id, row: None }, None));
         }
-        let mut kinds = Vec::new();
-        if !is_indexed {
-            kinds = self.kinds_of(method);
-            kinds.extend((method == Method::Psnr).then(|| self.collection().settings().feature_kind()));
-        }
-        let row_bytes = kinds.iter().map(Kind::bytes).sum();
-        kinds.extend(confirms.then_some(Kind::LocalQuery));
-        let (file, describing) = (self.file_of(example).await?, self.describing(kinds).await?);
-        let mut row = job.describe(file, example.region, &describing).await?;
-        let query = confirms.then(|| query_from(&row.split_off(row_bytes))).transpose()?;
-        Ok((QueryPicture { id, row: (!is_indexed).then_some(row) }, query))
+        let mut kinds = self.kinds_of(method);
+        kinds.extend((method == Method::Psnr).then(|| self.collection().settings().feature_kind()));
+        let file = self.file_of(example).await?;
+        let describe_if = async |is_wanted: bool, kinds: Vec<Kind>| {
+            if !is_wanted {
+                return Ok(None);
+            }
+            job.describe(file.clone(), example.region, &self.describing(kinds).await?).await.map(Some)
+        };
+        let (row, query) =
+            futures::join!(describe_if(!is_indexed, kinds), describe_if(confirms, vec![Kind::LocalQuery]));
+        Ok((QueryPicture { id, row: row? }, query?.map(|bytes| query_from(&bytes)).transpose()?))
     }
 }

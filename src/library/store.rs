@@ -16,6 +16,8 @@ pub trait Data: Clone {
     fn slice(&self, span: Range<u64>) -> Self;
     /// Copies the bytes in. Fails with `Unreadable` if they are gone.
     async fn bytes(&self) -> Result<Vec<u8>>;
+    /// The bytes of all `pieces`, end to end. In a browser one read of many small ones is far quicker than a read of each.
+    async fn joined(pieces: &[Self]) -> Result<Vec<u8>>;
 }
 
 /// A stored row.

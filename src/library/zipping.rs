@@ -5,8 +5,9 @@ use crate::exchange::framing::Framer;
 use futures::{StreamExt, stream};
 
 pub(super) const READS_AT_ONCE: usize = 16;
-/// A larger file is read in parts of this size for its checksum.
+/// Files are read for their checksums in batches of about this size: a part of a large one, or many small ones.
 const PART_BYTES: u64 = 2 << 20;
+const BATCHES_AT_ONCE: usize = 4;
 
 /// A file of an archive.
 pub(super) struct ZipFile<D> {
@@ -23,27 +24,46 @@ impl<D> ZipFile<D> {
     }
 }
 
+fn in_parts<D: Data>(piece: &D) -> impl Iterator<Item = D> {
+    let size = piece.size();
+    // Slicing a Blob is a call to another process.
+    let part =
+        move |start| if size <= PART_BYTES { piece.clone() } else { piece.slice(start..size.min(start + PART_BYTES)) };
+    (0..size).step_by(PART_BYTES as usize).map(part)
+}
+
 /// The pieces of an archive of `files`, to be joined.
 pub(super) async fn zip<H: Host>(job: &impl Job<H::Data>, files: &[ZipFile<H::Data>]) -> Result<Vec<H::Data>> {
     let counter = Counter::new("Packing", files.len());
-    let parts = files.iter().flat_map(|file| {
-        let parts = file.pieces.iter().flat_map(|piece| {
-            let starts = (0..piece.size()).step_by(PART_BYTES as usize);
-            starts.map(|start| piece.slice(start..piece.size().min(start + PART_BYTES)))
-        });
+    let mut parts = files.iter().flat_map(|file| {
+        let parts = file.pieces.iter().flat_map(in_parts);
         parts.enumerate().map(move |(place, part)| ((place == 0).then_some(file), part))
     });
-    let mut parts = stream::iter(parts).map(async |(file, part)| (file, part.bytes().await)).buffered(READS_AT_ONCE);
+    let batches = std::iter::from_fn(|| {
+        let (mut batch, mut size) = ((Vec::new(), Vec::new()), 0);
+        while let Some((begun, part)) = (size < PART_BYTES).then(|| parts.next()).flatten() {
+            size += part.size();
+            batch.extend([(begun, part)]);
+        }
+        (size > 0).then_some(batch)
+    });
+    let read =
+        async |(begun, parts): (Vec<_>, Vec<H::Data>)| (Data::joined(&parts).await, begun.into_iter().zip(parts));
+    let mut batches = stream::iter(batches).map(read).buffered(BATCHES_AT_ONCE);
     let mut framer = Framer::default();
     let failed =
         |error: &dyn std::error::Error| LibraryError::Failed(format!("The ZIP file cannot be packed ({error})"));
-    while let Some((begun, bytes)) = parts.next().await {
+    while let Some((bytes, parts)) = batches.next().await {
         job.check()?;
-        if let Some(file) = begun {
-            framer.start_dated_file(&file.path, file.modified, H::zone_offset).map_err(|error| failed(&error))?;
-            counter.advance(job, 1);
+        let mut rest = &bytes?[..];
+        for (begun, part) in parts {
+            if let Some(file) = begun {
+                framer.start_dated_file(&file.path, file.modified, H::zone_offset).map_err(|error| failed(&error))?;
+                counter.advance(job, 1);
+            }
+            let own = rest.split_off(..part.size() as usize).ok_or(LibraryError::Unreadable)?;
+            framer.pass(own).map_err(|error| failed(&error))?;
         }
-        framer.pass(&bytes?).map_err(|error| failed(&error))?;
     }
     let frames = framer.finish().map_err(|error| failed(&error))?;
     let contents = files.iter().map(|file| file.pieces.clone()).chain([Vec::new()]);

@@ -120,6 +120,7 @@ impl Run {
                     NewBase::Picture { name: "base".into(), working_copy: Bytes::of(&crate::files::picture(step)) };
                 library.configure(SettingsChange::default(), Some(base)).await.ok();
                 library.settle(&job).await.ok();
+                library.deepen(&job).await.ok();
             }
             10 => {
                 let restored = catalogue.restore(&job, self.backup.clone(), Some("copy"), &Access::default()).await;
@@ -151,6 +152,7 @@ impl Run {
             let before = contents(&library).await;
             assert!(info.name == "c" || before.keys().eq(&paths_of("trip", IN_BACKUP)), "{} is not whole", info.name);
             library.settle(&Workers::default()).await.unwrap();
+            library.deepen(&Workers::default()).await.unwrap();
             assert_eq!((library.next_work(&[]), contents(&library).await), (None, before));
             library.base_image().await.unwrap();
             let records = &library.collection().records;

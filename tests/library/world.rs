@@ -40,6 +40,10 @@ impl Data for Bytes {
     async fn bytes(&self) -> Result<Vec<u8>> {
         self.get()
     }
+
+    async fn joined(pieces: &[Self]) -> Result<Vec<u8>> {
+        Ok(pieces.iter().map(Self::get).collect::<Result<Vec<_>>>()?.concat())
+    }
 }
 
 /// What goes wrong at a write.

@@ -49,7 +49,7 @@ test("a tab that is killed again and again, in mid-import and mid-index, ends wi
     await app.page.evaluate(async () => {
       const collection = await lookalike.open("c");
       await Promise.race([
-        collection.indexed(),
+        collection.indexed({ deep: false }),
         new Promise((resolve) => collection.subscribe(({ indexing }) => indexing?.done > 150 && resolve())),
       ]);
     });
@@ -60,11 +60,11 @@ test("a tab that is killed again and again, in mid-import and mid-index, ends wi
   const ranking = (name) =>
     app.page.evaluate(async (name) => {
       const collection = await lookalike.open(name);
-      await collection.indexed();
-      return (await collection.search((await collection.browse())[0], { limit: 906 })).map(({ path, score }) => [
-        path,
-        score,
-      ]);
+      await collection.pause();
+      await collection.indexed({ deep: false });
+      return (await collection.search((await collection.browse())[0], { method: "quick", limit: 906 })).map(
+        ({ path, score }) => [path, score],
+      );
     }, name);
   expect(await ranking("c")).toEqual(await ranking("undisturbed"));
 });

@@ -37,7 +37,7 @@ test("1, 2, 10 and 500 identical pictures give sensible answers with every metho
       ];
       return { overview, methods: await Promise.all((await lookalike.methods()).map(answer)) };
     });
-    expect(answers).toEqual({ overview: [added, added, added], methods: Array(5).fill([added, true, true, false]) });
+    expect(answers).toEqual({ overview: [added, added, added], methods: Array(6).fill([added, true, true, false]) });
   }
 });
 

@@ -58,14 +58,14 @@ export function newJob(
     },
 
     async prepare(given, wanted) {
-      const [arrivals, describing] = [given as Arrival<Blob>[], await sendable(wanted)];
+      const [arrivals, describing] = [given as Arrival<Sendable>[], await sendable(wanted)];
       // Any file that a crashed worker held may be the cause, so each is then tried by itself.
       const outcomes = await bulk
         .run((worker) => worker.prepareAll(arrivals, describing, allowance), PATIENCE_SECONDS)
         .catch(() => arrivals.map(() => allowance));
       const finish = (outcome: (typeof outcomes)[number], place: number) =>
         typeof outcome === "number"
-          ? prepareAlone(arrivals[place] as Arrival<Blob>, describing, outcome, signal)
+          ? prepareAlone(arrivals[place] as Arrival<Sendable>, describing, outcome, signal)
           : outcome;
       return Promise.all(outcomes.map(finish));
     },

@@ -6,7 +6,7 @@ import type { Context } from "./background.ts";
 import { fileOf } from "./studies.ts";
 import { runOnPicture } from "./workers.ts";
 
-const PIECES_PER_BLOB = 16;
+const [PIECES_PER_BLOB, BYTES_PER_BLOB] = [256, 32 << 20];
 
 async function viewable({ job }: Context, data: Data | undefined, longest?: number): Promise<Blob> {
   const file = data && (await portable(data));
@@ -15,9 +15,17 @@ async function viewable({ job }: Context, data: Data | undefined, longest?: numb
 
 /** Decrypted pieces become Blobs a few at a time, which the browser can move out of memory. */
 export async function joinedBlob(pieces: Data[], type: string): Promise<Blob> {
-  const runs = Array(Math.ceil(pieces.length / PIECES_PER_BLOB)).keys();
-  const join = async (run: number) =>
-    new Blob(await Promise.all(pieces.slice(run * PIECES_PER_BLOB, (run + 1) * PIECES_PER_BLOB).map(portable)));
+  const runs: Data[][] = [];
+  let bytes = BYTES_PER_BLOB;
+  for (const piece of pieces) {
+    if (bytes >= BYTES_PER_BLOB || runs.at(-1)?.length === PIECES_PER_BLOB) {
+      runs.push([]);
+      bytes = 0;
+    }
+    runs.at(-1)?.push(piece);
+    bytes += piece instanceof Uint8Array ? piece.length : piece.size;
+  }
+  const join = async (run: Data[]) => new Blob(await Promise.all(run.map(portable)));
   return new Blob(await pMap(runs, join, { concurrency: 2 }), { type });
 }
 

@@ -13,9 +13,9 @@ export const cores = Math.min(navigator.hardwareConcurrency || 2, 16);
 /** For imports and background work. */
 export const bulk = new Pool(cores, 2);
 /** For what a user waits on, so that it never queues behind an import. */
-export const express = new Pool(1);
+export const express = new Pool(2);
 /** The most memory that a picture may take on a standing worker, since wasm memory never shrinks. */
-export const allowance = STANDING_BUDGET / (cores + 1);
+export const allowance = STANDING_BUDGET / (cores + express.size);
 
 const largeFiles = new Semaphore(LARGE_FILE_BUDGET);
 

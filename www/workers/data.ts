@@ -35,7 +35,8 @@ export async function join(pieces: Data[], form: FileForm): Promise<Blob | Bytes
   const only = pieces.length === 1 ? pieces[0] : undefined;
   const staysAsItIs = form === "memory" || (form === "blob" && (only instanceof File || !MANGLES_SLICES));
   if (only instanceof Blob && staysAsItIs) return only;
-  const parts = await Promise.all(pieces.map(bytesOf));
+  const areBlobs = pieces.length > 1 && pieces.every((piece) => piece instanceof Blob);
+  const parts = await Promise.all((areBlobs ? [new Blob(pieces)] : pieces).map(bytesOf));
   if (form === "blob") return new Blob(parts);
   if (parts.length === 1) return portable(parts[0] as Bytes);
   const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));

@@ -11,10 +11,10 @@ const KINDS = {
   changed: ["earlier version", "earlier versions"],
 } as const;
 
-function Kind({ collection, absence }: { collection: Collection; absence: keyof typeof KINDS }) {
-  const { value: ids = [] } = useTask(() => collection.browse({ absence }), [calmRevision.value]);
+type Absence = keyof typeof KINDS;
+
+function Kind({ collection, absence, ids }: { collection: Collection; absence: Absence; ids: Uint32Array }) {
   const isShown = route.value.absence === absence;
-  if (ids.length === 0 && !isShown) return null;
   const [one, many] = KINDS[absence];
   const pictures = plural(ids.length, one, many);
   const showAll = () => go({ view: "pictures" });
@@ -44,10 +44,15 @@ function Kind({ collection, absence }: { collection: Collection; absence: keyof 
 }
 
 export function Leftovers({ collection }: { collection: Collection }) {
+  const find = async (absence: Absence) => ({ absence, ids: await collection.browse({ absence }) });
+  const { value: all = [] } = useTask(() => Promise.all([find("missing"), find("changed")]), [calmRevision.value]);
+  const kinds = all.filter(({ absence, ids }) => ids.length > 0 || route.value.absence === absence);
+  if (kinds.length === 0) return null;
   return (
     <div class="banner warning leftovers">
-      <Kind collection={collection} absence="missing" />
-      <Kind collection={collection} absence="changed" />
+      {kinds.map((kind) => (
+        <Kind key={kind.absence} collection={collection} {...kind} />
+      ))}
     </div>
   );
 }
