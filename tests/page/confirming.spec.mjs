@@ -193,7 +193,6 @@ test("phone photos, covers and edits find the very thing among real pictures, an
   app,
 }) => {
   test.slow();
-  test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
   test.slow();
   await app.page.evaluate(async () => {
     window.collection = await lookalike.open("real");
