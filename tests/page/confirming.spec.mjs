@@ -192,7 +192,7 @@ test("an evaluation scores `best` with and without confirming, as searches would
 test("phone photos, covers and edits find the very thing among real pictures, and absent ones do not", async ({
   app,
 }) => {
-  test.slow();
+  test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
   test.slow();
   await app.page.evaluate(async () => {
     window.collection = await lookalike.open("real");
