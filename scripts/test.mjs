@@ -16,6 +16,7 @@ else console.log("LOOKALIKE_DATA names no data folder, so the checks on real pic
 
 await buildCore();
 run("cargo", ["fmt", "--check"]);
+run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
 run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
 run("cargo", ["clippy", "--locked", "--lib", "--tests", "--target", TARGET, "--", "-D", "warnings"]);
 run("biome", ["ci", "--error-on-warnings"]);

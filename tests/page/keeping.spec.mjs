@@ -84,14 +84,20 @@ function largePhotos(count) {
 test("a disk that fills up unannounced offers to go on with working copies", async ({ app, site }) => {
   const page = await app.restart(site.url, { offline: false, serviceWorkers: "block" });
   const session = await app.context.newCDPSession(page);
-  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 20e6 });
+  const allow = (quotaSize) =>
+    session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize });
+  await allow(20e6);
   await page.evaluate(() => {
     navigator.storage.estimate = async () => ({ usage: 0, quota: 10 * 2 ** 30 });
   });
   await app.choose("Add a folder", app.folder("large", largePhotos(23)));
   await expect(page.getByRole("alert")).toContainText("storage is full");
+  // How much the failed write left free is chance. This is enough for the working copies, and not for the originals.
+  await allow(23e6);
   await app.button("Keep working copies only").click();
   await expect(pictures(app, 23)).toBeVisible();
+  const images = await page.evaluate(async () => (await lookalike.open("My pictures")).images());
+  expect(images.at(-1).hasOriginal).toBe(false);
 });
 
 test("pictures that can no longer be read are named, and adding them again repairs them", async ({ app }) => {

@@ -206,6 +206,7 @@ test("results and a region of the map can be selected, saved, and their paths co
   expect(await app.table("What the ZIP has")).toEqual([["Photos/large.jpg", "A small working copy"]]);
   await page.keyboard.press("Escape");
 
+  await page.evaluate(() => collection.indexed());
   await app.go("Overview");
   await app.button("Select a region").click();
   await expect(page.locator(".tile")).toHaveCount(6);

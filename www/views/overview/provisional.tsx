@@ -16,11 +16,9 @@ export function useProvisional<T>(work: (job: JobOptions) => Promise<T>, inputs:
           ? "Indexing has ended, so there may be a better arrangement."
           : "This is provisional until indexing ends."}
       </span>
-      {isIndexed.value && (
-        <button type="button" class="small" onClick={task.run}>
-          Arrange again
-        </button>
-      )}
+      <button type="button" class="small" disabled={!isIndexed.value} onClick={task.run}>
+        Arrange again
+      </button>
     </div>
   );
   return { task: { ...task, value: task.value?.result }, banner };
