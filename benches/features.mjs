@@ -1,11 +1,23 @@
 // Every feature at each size: through the scripting API, and through the page to the painted result.
 import { pick, SINGLE_FILE } from "../tests/support/browser.mjs";
-import { figure, inBrowser, interleaved, peakMemory, printTable, times, watchLongTasks } from "./measure.mjs";
+import { measureVeryThing } from "../tests/support/very-thing.mjs";
+import {
+  cpuSeconds,
+  figure,
+  inBrowser,
+  interleaved,
+  median,
+  peakMemory,
+  printTable,
+  times,
+  watchLongTasks,
+} from "./measure.mjs";
 import { PLAIN } from "./peers/server.mjs";
 import { pictureSet, picturesIn } from "./sets.mjs";
 
-const METHODS = ["best", "vocabulary", "codebook", "psnr", "histogram"];
+const METHODS = ["best", "quick", "vocabulary", "codebook", "psnr", "histogram"];
 const QUERIES = 25;
+const DATA = process.env.LOOKALIKE_DATA;
 
 /** Runs in the page: the time until `isDone` holds, all pictures have loaded, and a frame has been drawn. */
 function installPainted() {
@@ -51,12 +63,27 @@ function clickToResults(selector) {
   return painted(() => document.querySelector(".results[aria-busy=false] .pick")?.title === title, start);
 }
 
-const measureSize = (folder, repeats) =>
+/** How well, and how fast, the very thing is found among the pictures that are there. */
+async function veryThingRow(page) {
+  const { photoFirst, coverMap, editFirst, editConfirmed, absentConfirmed, milliseconds } = await measureVeryThing(
+    page,
+    DATA,
+  );
+  const scores = [photoFirst, coverMap, editFirst, editConfirmed, absentConfirmed].map((score) => score.toFixed(1));
+  return [
+    figure(await page.evaluate(() => collection.status.count)),
+    ...scores,
+    ...[milliseconds[0], median(milliseconds)].map(figure),
+  ];
+}
+
+const measureSize = (folder, repeats, findsVeryThing) =>
   inBrowser("about:blank", async (page, context) => {
     const figures = {};
     const note = async (name, measure) => {
       figures[name] = await measure();
       figures[`memory ${name}`] = await peakMemory(context);
+      console.error(`${name}: ${figure(figures[name])} (${figure(figures[`memory ${name}`])} MB)`);
     };
     const timed = (work, argument) =>
       page.evaluate(
@@ -89,7 +116,8 @@ const measureSize = (folder, repeats) =>
         return files.length < 2000 ? 0 : pace(at(0.75), at(1)) / pace(marks[0], at(0.25));
       }),
     );
-    await once("Background indexing", () => collection.indexed());
+    await once("Background indexing, before the deep pass", () => collection.indexed({ deep: false }));
+    await once("The deep pass", () => collection.indexed());
     await often("Reopening, to the painted gallery", () => visit(".cell img"));
     await once("First search after that, with best", async () => {
       window.collection = await lookalike.open("bench");
@@ -109,6 +137,16 @@ const measureSize = (folder, repeats) =>
     await once("Duplicates", () => collection.duplicates());
     await once("The map", () => collection.map());
     await once("Groups", () => collection.groups());
+    await once("Suggestions from 30 labelled pictures", async () => {
+      const ids = await collection.browse();
+      for (let label = 0; label < 10; label++)
+        await collection.label(ids.slice(10 * label, 10 * label + 3), `${label}`);
+      await collection.suggestLabels({ ownLabelsOnly: true });
+    });
+    await often("Why this result", () => timed(() => collection.why(0, 1)));
+    await often("The gallery by date, within a range", () =>
+      timed(() => collection.browse({ from: "2000-01-01", sort: "newest" })),
+    );
     await often("Re-clustering", () =>
       timed(() => collection.configure({ k: 17 - collection.status.settings.k }).then(() => collection.clusters())),
     );
@@ -137,16 +175,30 @@ const measureSize = (folder, repeats) =>
         ...METHODS.map((method) => () => timeSearches(page, method)),
       ]);
     });
+    await note("CPU time to add one picture until all is settled", async () => {
+      const before = await cpuSeconds(context);
+      await page.evaluate(async () => {
+        await collection.add([new File([files[0], "other bytes"], "one more.jpg")]);
+        await collection.indexed();
+      });
+      return 1000 * ((await cpuSeconds(context)) - before);
+    });
+    await once("Export of all as a ZIP", async () => collection.export(await collection.browse()));
     await once("Backup", async () => {
       window.backup = await collection.backup();
     });
     await once("Restore", () => lookalike.restore(backup, "restored"));
-    return { figures, searches };
+    await page.evaluate(() => lookalike.delete("restored"));
+    return { figures, searches, veryThing: findsVeryThing && (await veryThingRow(page)) };
   });
 
 export async function features({ sizes, seed, folder, repeats }) {
   const runs = [];
-  for (const size of sizes) runs.push(await measureSize(await pictureSet("tiny", size, seed, folder), repeats));
+  for (const size of sizes) {
+    // Crops of a folder's pictures could be crops of the very things that are looked for.
+    const findsVeryThing = Boolean(DATA) && !folder && size === sizes.at(-1);
+    runs.push(await measureSize(await pictureSet("tiny", size, seed, folder), repeats, findsVeryThing));
+  }
   const columns = sizes.map((size) => `${figure(size)} pictures`);
   const cell = (figures, name) => {
     if (name.startsWith("Longest")) return figures[name] ? figure(figures[name]) : "under 50";
@@ -172,4 +224,8 @@ export async function features({ sizes, seed, folder, repeats }) {
     ["Method", ...columns],
     ["plain page", ...METHODS].map(searchRow),
   );
+  const { veryThing } = runs.at(-1);
+  const headings = ["Cover first (%)", "Photos (mAP)", "Original first (%)", "Confirmed (%)", "Absent, confirmed (%)"];
+  if (veryThing)
+    printTable("Finding the very thing", ["Pictures", ...headings, "First search (ms)", "Search (ms)"], [veryThing]);
 }

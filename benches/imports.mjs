@@ -4,19 +4,17 @@ import { figure, inBrowser, interleaved, printTable, times } from "./measure.mjs
 import { PLAIN, servePeers } from "./peers/server.mjs";
 import { pictureSet, picturesIn, progressiveOf } from "./sets.mjs";
 
-/** About the time that it takes a user to pick a folder. Every page may use it to start its workers. */
-const PICKING_MILLISECONDS = 1500;
-
-const timeImport = (url, folder, waitsForIndex, access) => () =>
+/** Every page may use `wait`, the time that it takes a user to pick a folder, to start its workers. */
+export const timeImport = (url, folder, wait, waitsForIndex, access) => () =>
   inBrowser(url, async (page) => {
     await pick(page, folder);
-    await page.waitForTimeout(PICKING_MILLISECONDS);
+    await page.waitForTimeout(wait);
     return page.evaluate(
       async ([waitsForIndex, access]) => {
         const collection = await lookalike.open("bench", access);
         const start = performance.now();
         const { added } = await collection.add(files);
-        if (waitsForIndex) await collection.indexed();
+        if (waitsForIndex) await collection.indexed({ deep: false });
         if (added === 0) throw new Error("Nothing was imported");
         return performance.now() - start;
       },
@@ -24,9 +22,10 @@ const timeImport = (url, folder, waitsForIndex, access) => () =>
     );
   });
 
-export async function imports({ photos, folder, seed, repeats }) {
+export async function imports({ photos, folder, seed, repeats, wait }) {
   const sets = {
     "large photos": photos ?? (await pictureSet("large", 24, seed)),
+    "photos of 700×500": await pictureSet("medium", 300, seed),
     "small photos": folder ?? (await pictureSet("small", 1000, seed)),
   };
   const peers = await servePeers();
@@ -42,7 +41,7 @@ export async function imports({ photos, folder, seed, repeats }) {
     ];
     const [ours, plain, scaled, indexed, onnx, sealed] = await interleaved(
       repeats,
-      pages.map(([url, waits, access]) => timeImport(url, set, waits, access)),
+      pages.map(([url, waits, access]) => timeImport(url, set, wait, waits, access)),
     );
     const row = (work, own, peer, theirs) => [
       `${work} ${picturesIn(set).length} ${name}`,
@@ -53,7 +52,7 @@ export async function imports({ photos, folder, seed, repeats }) {
     ];
     rows.push(row("Import", ours, "plain page", plain), row("Import", ours, "plain page, #scaled", scaled));
     rows.push(row("Import sealed", sealed, "an open collection", ours));
-    rows.push(row("Import and index", indexed, "plain page with onnxruntime-web", onnx));
+    rows.push(row("Import and index for quick", indexed, "plain page with onnxruntime-web", onnx));
   }
   await peers.close();
 
@@ -61,8 +60,8 @@ export async function imports({ photos, folder, seed, repeats }) {
   const progressive = await progressiveOf(baseline);
   if (progressive) {
     const [slow, quick] = await interleaved(repeats, [
-      timeImport(SINGLE_FILE, progressive),
-      timeImport(SINGLE_FILE, baseline),
+      timeImport(SINGLE_FILE, progressive, wait),
+      timeImport(SINGLE_FILE, baseline, wait),
     ]);
     rows.push([
       `Import ${picturesIn(baseline).length} progressive JPEGs`,

@@ -41,12 +41,20 @@ export async function interleaved(repeats, contenders) {
   return samples.map(median);
 }
 
-/** The tab's peak resident memory in MB since the last call, workers included. Only Linux tells it. */
-export async function peakMemory(context) {
+async function processesOf(context) {
   const session = await context.browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
-  const folders = processInfo
+  return processInfo;
+}
+
+/** The processor time of all the browser's processes so far. */
+export const cpuSeconds = async (context) =>
+  (await processesOf(context)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+
+/** The tab's peak resident memory in MB since the last call, workers included. Only Linux tells it. */
+export async function peakMemory(context) {
+  const folders = (await processesOf(context))
     .filter(({ type }) => type === "renderer")
     .map(({ id }) => `/proc/${id}`)
     .filter(existsSync);

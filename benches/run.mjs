@@ -3,20 +3,22 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { confirming } from "./confirming.mjs";
 import { features } from "./features.mjs";
+import { formats } from "./formats.mjs";
 import { imports } from "./imports.mjs";
 import { kernels } from "./kernels.mjs";
 import { inBrowser } from "./measure.mjs";
 import { networks } from "./networks.mjs";
 
-const PARTS = { imports, networks, kernels, features, confirming };
+const PARTS = { imports, formats, networks, kernels, features, confirming };
 
 const { values } = parseArgs({
   options: {
     only: { type: "string", default: Object.keys(PARTS).join(",") },
     photos: { type: "string" },
     folder: { type: "string" },
-    sizes: { type: "string", default: "200,4000,40000" },
+    sizes: { type: "string", default: "2000,20000" },
     repeats: { type: "string", default: "5" },
+    wait: { type: "string", default: "500" },
     seed: { type: "string", default: "1" },
   },
 });
@@ -24,6 +26,7 @@ const options = {
   ...values,
   sizes: values.sizes.split(",").map(Number),
   repeats: Number(values.repeats),
+  wait: Number(values.wait),
   seed: Number(values.seed),
 };
 

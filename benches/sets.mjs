@@ -16,6 +16,7 @@ const SHAPES = {
     [4608, 3456],
   ],
   twelve: [[4032, 3024]],
+  medium: [[700, 500]],
   small: [
     [384, 272],
     [500, 375],
@@ -82,6 +83,18 @@ export function pictureSet(kind, count, seed, source) {
       });
     return Promise.all(Array.from({ length: step }, share));
   });
+}
+
+/** Twelve different files of one picture in another format. Nothing if ImageMagick is missing, or cannot write that. */
+export function convertedSet(source, extension) {
+  const convert = (folder) => {
+    const first = join(folder, `0.${extension}`);
+    execFileSync("convert", [source, first], { stdio: "ignore" });
+    // Decoders pass over what follows the picture.
+    for (let copy = 1; copy < 12; copy++)
+      writeFileSync(join(folder, `${copy}.${extension}`), Buffer.concat([readFileSync(first), Buffer.alloc(8 * copy)]));
+  };
+  return kept(`${extension}-${codeOf(source)}`, convert).catch(() => undefined);
 }
 
 /** The same JPEGs, losslessly made progressive. Nothing if jpegtran is not installed. */
