@@ -27,6 +27,8 @@ run("cargo", ["test", "--locked", ...(process.env.LOOKALIKE_DATA ? ["--", "--inc
 const capabilities = join(root, ".tools", "webdriver.json");
 writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
 run("cargo", ["test", "--locked", "--target", TARGET, "--test", "store"], {
+  // These tests compute nothing, and optimising the crate once more would take minutes.
+  CARGO_PROFILE_DEV_OPT_LEVEL: "0",
   CHROMEDRIVER: chromedriver,
   WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
   WASM_BINDGEN_TEST_TIMEOUT: "120",
