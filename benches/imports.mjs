@@ -14,7 +14,7 @@ export const timeImport = (url, folder, wait, waitsForIndex, access) => () =>
         const collection = await lookalike.open("bench", access);
         const start = performance.now();
         const { added } = await collection.add(files);
-        if (waitsForIndex) await collection.indexed({ deep: false });
+        if (waitsForIndex) await collection.search(0, { method: "quick" });
         if (added === 0) throw new Error("Nothing was imported");
         return performance.now() - start;
       },
@@ -52,7 +52,7 @@ export async function imports({ photos, folder, seed, repeats, wait }) {
     ];
     rows.push(row("Import", ours, "plain page", plain), row("Import", ours, "plain page, #scaled", scaled));
     rows.push(row("Import sealed", sealed, "an open collection", ours));
-    rows.push(row("Import and index for quick", indexed, "plain page with onnxruntime-web", onnx));
+    rows.push(row("Import, to the first quick match, of", indexed, "plain page with onnxruntime-web", onnx));
   }
   await peers.close();
 

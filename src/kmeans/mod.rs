@@ -10,15 +10,16 @@
 //! assert_eq!(clustering.centroids, [0.5, 10.5]);
 //! ```
 //!
-//! Bounds skip the comparisons that cannot move a point. They change the time, never the result.
+//! Hamerly's bounds skip the points that cannot have moved, and in many dimensions a `screen` settles most of the others.
+//! Both change the time, never the result.
 
-mod bounds;
 mod nearest;
+mod screen;
 pub mod seeding;
 
 pub use nearest::{Centroids, Nearest};
 
-use self::bounds::Bounds;
+use self::screen::Screen;
 use crate::distance::squared;
 use serde::Serialize;
 use tsify::Tsify;
@@ -27,6 +28,9 @@ use tsify::Tsify;
 pub const UNTIL_SETTLED: usize = 1000;
 
 const UNASSIGNED: u32 = u32::MAX;
+
+/// Widens the bounds by far more than rounding can add up to.
+const BOUND_SLACK: f32 = 1e-3;
 
 /// The outcome of K-means.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -47,7 +51,15 @@ pub struct KMeans<'a> {
     clusters: Vec<u32>,
     sums: Vec<f64>,
     counts: Vec<u32>,
-    bounds: Bounds,
+    /// For each point: at least the distance to its own centroid, and at most that to any other.
+    bounds: Vec<[f32; 2]>,
+    screen: Option<Screen>,
+}
+
+/// Whether a point with these bounds may have to move.
+#[inline]
+fn is_open(bounds: &[f32; 2]) -> bool {
+    bounds[0].partial_cmp(&bounds[1]) != Some(std::cmp::Ordering::Less)
 }
 
 impl<'a> KMeans<'a> {
@@ -60,7 +72,8 @@ impl<'a> KMeans<'a> {
             clusters: vec![UNASSIGNED; count],
             sums: vec![0.0; centroids.len()],
             counts: vec![0; centroids.len() / dimensions],
-            bounds: Bounds::new(count, dimensions, centroids.len() / dimensions),
+            bounds: vec![[f32::INFINITY, 0.0]; count],
+            screen: Screen::if_worthwhile(points, dimensions, centroids.len() / dimensions),
             centroids,
         }
     }
@@ -78,11 +91,18 @@ impl<'a> KMeans<'a> {
     /// Puts each point with its nearest centroid, and returns how many points moved.
     pub fn assign(&mut self) -> usize {
         let dimensions = self.dimensions;
-        let layout = Centroids::new(&self.centroids, dimensions);
-        let mut moved = 0;
-        for (number, (point, cluster)) in self.points.chunks_exact(dimensions).zip(&mut self.clusters).enumerate() {
-            let nearest = self.bounds.nearest(number, point, *cluster as usize, &self.centroids, &layout);
-            let previous = std::mem::replace(cluster, nearest as u32);
+        let centroids = Centroids::new(&self.centroids, dimensions);
+        let open = (0..).zip(&self.bounds).filter(|(_, bounds)| is_open(bounds)).map(|(number, _)| number);
+        let screened = self.screen.as_ref().map(|screen| screen.nearest(&open.collect::<Vec<_>>(), &self.centroids));
+        let (mut screened, mut moved) = (screened.unwrap_or_default().into_iter(), 0);
+        let points = self.points.chunks_exact(dimensions);
+        for ((point, cluster), bounds) in points.zip(&mut self.clusters).zip(&mut self.bounds) {
+            if !is_open(bounds) {
+                continue;
+            }
+            let nearest = screened.next().flatten().unwrap_or_else(|| centroids.nearest(point));
+            *bounds = [nearest.squared.sqrt() * (1.0 + BOUND_SLACK), nearest.runner_up.sqrt() * (1.0 - BOUND_SLACK)];
+            let previous = std::mem::replace(cluster, nearest.index as u32);
             if previous == *cluster {
                 continue;
             }
@@ -93,7 +113,7 @@ impl<'a> KMeans<'a> {
                     *sum += f64::from(sign) * f64::from(*value);
                 }
             };
-            weigh(nearest, 1);
+            weigh(nearest.index, 1);
             if previous != UNASSIGNED {
                 weigh(previous as usize, -1);
             }
@@ -112,7 +132,11 @@ impl<'a> KMeans<'a> {
         }
         let pairs = previous.chunks_exact(self.dimensions).zip(self.centroids.chunks_exact(self.dimensions));
         let shifts: Vec<f32> = pairs.map(|(before, after)| squared(before, after).sqrt()).collect();
-        self.bounds.loosen(&self.clusters, &shifts);
+        let largest = shifts.iter().copied().fold(0.0, f32::max);
+        for (&cluster, [own, others]) in self.clusters.iter().zip(&mut self.bounds) {
+            *own += shifts.get(cluster as usize).unwrap_or(&0.0);
+            *others -= largest;
+        }
     }
 
     /// The criterion: the sum of squared distances from each assigned point to its centroid.
@@ -152,7 +176,7 @@ mod tests {
     }
 
     #[test]
-    fn bounds_change_no_assignment_in_few_or_many_dimensions() {
+    fn shortcuts_change_no_assignment_in_few_or_many_dimensions() {
         use rand::Rng;
         let mut random = crate::random::seeded(4);
         // Few levels make many ties.

@@ -124,9 +124,11 @@ impl<H: Host> Library<H> {
         let is_unfinished = pictures.len() < self.collection().records.count()
             || !self.collection().unindexed(request.method).is_empty();
         let findable = self.collection_mut().findable(request)?;
-        // A whole stored picture has its neighbours in the graph, and needs no help from the plain cosine.
+        // A whole stored picture has its neighbours in the graph, and needs no help from the plain cosine
+        // or from fits that fell short.
         let mut nearest = Vec::new();
-        if request.like.iter().any(|example| example.id.is_none()) {
+        let is_from_outside = request.like.iter().any(|example| example.id.is_none());
+        if is_from_outside {
             let plain = Request { rerank: false, limit: NEAREST_IF_SMOOTH, ..request.clone() };
             nearest.extend(self.collection_mut().search(&plain)?.hits.iter().map(|hit| hit.id));
         }
@@ -149,6 +151,7 @@ impl<H: Host> Library<H> {
             0 => NEAREST_IF_DETAILED,
             1.. => 0,
         });
+        let likely = if is_from_outside { likely } else { Vec::new() };
         let leads = Leads { confirmed: matches.iter().map(|(id, _)| *id).collect(), likely, nearest };
         Ok(Confirmation {
             leads,
@@ -167,8 +170,8 @@ impl<H: Host> Library<H> {
         let shelf = StoredRows { library: self, job, read: RefCell::default() };
         let leads = async |id: &Id| {
             let query = query_from(&job.describe(self.working_copy(*id).await?, None, &describing).await?)?;
-            let Findings { matches, likely, .. } = self.local_index.confirm(&shelf, &query, scope).await?;
-            Ok(Leads { confirmed: matches.into_iter().map(|(id, _)| id).collect(), likely, nearest: Vec::new() })
+            let Findings { matches, .. } = self.local_index.confirm(&shelf, &query, scope).await?;
+            Ok(Leads { confirmed: matches.into_iter().map(|(id, _)| id).collect(), ..Leads::default() })
         };
         // A worker describes the next query while this thread checks one.
         in_lanes(queries, 2, leads).await

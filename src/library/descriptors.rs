@@ -88,7 +88,8 @@ impl<H: Host> Library<H> {
     /// Computes what `segments` lack of `kinds`. A picture that cannot be read is marked so, and left out.
     pub async fn describe(&self, job: &impl Job<H::Data>, kinds: &[Kind], segments: &[Segment]) -> Result<()> {
         let (deep, quick): (Vec<Kind>, Vec<Kind>) = kinds.iter().cloned().partition(Kind::is_deep);
-        self.describe_in_lanes(job, &quick, segments, "Describing pictures", job.lanes()).await?;
+        let stage = if quick.iter().all(Kind::is_detail) { "Noting details" } else { "Describing pictures" };
+        self.describe_in_lanes(job, &quick, segments, stage, job.lanes()).await?;
         self.describe_in_lanes(job, &deep, segments, "Running the deep network", DEEP_SEGMENTS_AT_ONCE).await
     }
 

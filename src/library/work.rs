@@ -15,12 +15,14 @@ pub enum Work {
     Purge,
     /// Delete descriptors that nothing reads any more.
     Prune,
-    /// Compute missing descriptors.
+    /// Compute the missing descriptors that rankings and the cluster table are made of.
     Describe,
     /// Fit the cluster table.
     FitClusters,
     /// Build the graphs that do not match the pictures.
     BuildGraphs,
+    /// Compute those that confirming and the search for duplicates need.
+    DescribeDetails,
     /// Read the facts that older records lack.
     ReadFacts,
     /// The deep pass: run the deep network on the pictures that it has not seen, and build its graph.
@@ -29,7 +31,7 @@ pub enum Work {
 
 impl Work {
     /// Making room comes first, and then what a search needs soonest.
-    const ORDER: [Self; 9] = [
+    const ORDER: [Self; 10] = [
         Self::LookOver,
         Self::DiscardStaged,
         Self::Purge,
@@ -37,6 +39,7 @@ impl Work {
         Self::Describe,
         Self::FitClusters,
         Self::BuildGraphs,
+        Self::DescribeDetails,
         Self::ReadFacts,
         Self::Deepen,
     ];
@@ -56,7 +59,9 @@ impl<H: Host> Library<H> {
             Work::DiscardStaged => !self.head.borrow().staged.is_empty(),
             Work::Purge => !self.purgeable(self.host.now()).is_empty(),
             Work::Prune => !self.outdated_descriptors().is_empty(),
-            Work::Describe => !self.undescribed(&self.quick_kinds(), &self.live_segments()).is_empty(),
+            Work::Describe | Work::DescribeDetails => {
+                !self.undescribed(&self.kinds_for(work), &self.live_segments()).is_empty()
+            }
             Work::FitClusters => collection.cluster_table().is_err(),
             Work::BuildGraphs => !self.unsettled_graphs(false).is_empty(),
             Work::ReadFacts => collection.records.live().any(lacks_facts),
@@ -64,8 +69,10 @@ impl<H: Host> Library<H> {
         }
     }
 
-    fn quick_kinds(&self) -> Vec<Kind> {
-        self.collection().settings().kinds().into_iter().filter(|kind| !kind.is_deep()).collect()
+    /// The descriptors that one of the two stages of describing computes.
+    fn kinds_for(&self, work: Work) -> Vec<Kind> {
+        let is_its = |kind: &Kind| !kind.is_deep() && kind.is_detail() == (work == Work::DescribeDetails);
+        self.collection().settings().kinds().into_iter().filter(is_its).collect()
     }
 
     /// Does each stage that is due, short of the deep pass. One that fails does not hold up the others, and is still due
@@ -110,7 +117,9 @@ impl<H: Host> Library<H> {
             },
             Work::Purge => self.purge(job, self.host.now()).await,
             Work::Prune => self.cache(self.outdated_descriptors().into_iter().map(|key| (key, None)).collect()).await,
-            Work::Describe => self.describe(job, &self.quick_kinds(), &self.live_segments()).await,
+            Work::Describe | Work::DescribeDetails => {
+                self.describe(job, &self.kinds_for(work), &self.live_segments()).await
+            }
             Work::FitClusters => self.fit_clusters(job).await,
             Work::BuildGraphs | Work::Deepen => {
                 let build = async |method: Method| self.graph(job, method).await.map(drop);

@@ -71,6 +71,12 @@ impl Matrix {
         bytemuck::cast_slice_mut(&mut self.values)
     }
 
+    /// The most that rounding changes a dot product of so many `dimensions`, as a share of the product of the lengths.
+    pub fn error(dimensions: usize) -> f32 {
+        // Each side moves by at most half a unit in every dimension.
+        1.01 * (dimensions as f32).sqrt() / LENGTH
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.scales.len()

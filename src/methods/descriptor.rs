@@ -105,6 +105,11 @@ impl Kind {
         }
     }
 
+    /// Whether only confirming or the search for duplicates needs it, so that it can wait until the graphs are built.
+    pub fn is_detail(&self) -> bool {
+        matches!(self, Self::Signature | Self::Sharpness | Self::VisualWords | Self::Places)
+    }
+
     /// Whether it costs more than all others together. It is then left to the deep pass, for which nothing else waits.
     pub fn is_deep(&self) -> bool {
         *self == Self::Deep

@@ -85,7 +85,7 @@ function Indexing({ progress, isDeep }: { progress: Progress; isDeep: boolean })
   return (
     <div class="status-line quiet">
       <span>
-        Preparing the {isDeep ? "best" : "quick"} match: {progress.stage.toLowerCase()}
+        {isDeep ? "Preparing the best match" : "Indexing"}: {progress.stage.toLowerCase()}
       </span>
       <progress aria-label="Background indexing" max={progress.total} value={progress.done} />
       <span class="numbers">

@@ -60,6 +60,7 @@ export function GroupList({ name, size, row }: Props) {
 
   const item = (place: number) => {
     const { ids, going, text, open, tools } = row(place);
+    const more = ids.length > room ? `+${count(ids.length - room)}` : "";
     return (
       <li key={place} aria-posinset={place + 1} aria-setsize={size} style={{ height: `${height}px` }}>
         <div class="row">
@@ -69,7 +70,7 @@ export function GroupList({ name, size, row }: Props) {
         <button
           type="button"
           class="strip"
-          aria-label={`Compare group ${place + 1}`}
+          aria-label={`Compare group ${place + 1} ${more}`.trim()}
           onClick={open}
           onKeyDown={(event) => onKeyDown(event, place)}
         >
@@ -78,7 +79,7 @@ export function GroupList({ name, size, row }: Props) {
               <Thumbnail id={id} isPassing={isFlying} />
             </span>
           ))}
-          {ids.length > room && `+${count(ids.length - room)}`}
+          {more}
         </button>
       </li>
     );

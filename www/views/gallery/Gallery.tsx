@@ -67,7 +67,7 @@ export function Gallery({ collection }: { collection: Collection }) {
         <LookAgain collection={collection} />
         <SelectAll selection={selection} />
       </div>
-      <div class={areFiltersOpen ? "row filters open" : "row filters"}>
+      <div class={areFiltersOpen ? "row filters" : "row filters folded"}>
         <Select label="Sort" options={optionsOf(SORTINGS)} value={sort} onChange={setSort} />
         <Select
           label="Category"

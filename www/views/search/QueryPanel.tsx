@@ -1,4 +1,5 @@
 // The examples of a search, and its settings.
+import { useState } from "preact/hooks";
 import type { Collection, Example, Variant } from "../../api/types.ts";
 import { DateRange } from "../../parts/DateRange.tsx";
 import { FileButton, numberOptions, type Options, optionsOf, Select, Switch } from "../../parts/fields.tsx";
@@ -67,7 +68,7 @@ export function AddExample({ collection }: { collection: Collection }) {
 /** A long menu takes the browser a while to build, and the results come first. */
 const MENU_DELAY_MILLISECONDS = 200;
 
-function MethodFields({ collection }: { collection: Collection }) {
+function MethodFields({ collection, isOpen }: { collection: Collection; isOpen: boolean }) {
   const { target, method, distance, probes, rerank, confirm, limit } = choices.value;
   const { parameters, summary } = methodInfo(method);
   const { k, codebookSize, variant } = settings.value;
@@ -83,7 +84,7 @@ function MethodFields({ collection }: { collection: Collection }) {
     ]),
   ];
   return (
-    <div class="fields">
+    <div class={isOpen ? "fields" : "fields folded"}>
       <Select
         label="Method"
         options={methods.value.map((info) => [info.method, info.title])}
@@ -173,6 +174,7 @@ export function QueryPanel({
   unlike: Example[];
 }) {
   const { picture, region } = partsOf(like[0] as Example);
+  const [isOpen, setOpen] = useState(false);
   return (
     <section class="query" aria-label="Query">
       <div class="query-pictures">
@@ -200,7 +202,12 @@ export function QueryPanel({
         <span class="muted">Another example</span>
         <AddExample collection={collection} />
       </div>
-      <MethodFields collection={collection} />
+      <div class="stack">
+        <button type="button" class="unfolds" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          Method and filters
+        </button>
+        <MethodFields collection={collection} isOpen={isOpen} />
+      </div>
     </section>
   );
 }

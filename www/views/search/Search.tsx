@@ -102,6 +102,7 @@ function PictureResults({ collection, like, unlike }: ResultsProps) {
           {match && relation && image && <Outline match={match} image={image} />}
         </button>
         <span class="rank">{place + 1}</span>
+        {match && relation && <span class="match-points">{count(match.points)} points</span>}
         <strong class={relation ? "caption relation" : "caption"} title={relation && `${relation}; ${scoreText}`}>
           {relation ?? scoreText}
         </strong>

@@ -1,6 +1,6 @@
 // What confirming adds to the results: the verdict above them, and the outline on each match.
 import type { ImageInfo, Match, SearchVerdict } from "../../api/types.ts";
-import { count, plural } from "../../parts/format.ts";
+import { plural } from "../../parts/format.ts";
 import "./verdict.css";
 
 const RELATIONS: Record<Match["relation"], string> = {
@@ -58,12 +58,9 @@ export function Verdict({ verdict, isStored, onShowFirst }: VerdictProps) {
 export function Outline({ match, image: { width, height } }: { match: Match; image: ImageInfo }) {
   const points = match.outline.map(([x, y]) => `${x * width},${y * height}`).join(" ");
   return (
-    <>
-      <svg class="match-outline" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
-        <polygon points={points} />
-        <polygon points={points} />
-      </svg>
-      <span class="match-points">{count(match.points)} points</span>
-    </>
+    <svg class="match-outline" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+      <polygon points={points} />
+      <polygon points={points} />
+    </svg>
   );
 }

@@ -1,6 +1,6 @@
 // Running the search that the page shows. A stored picture gets its look-alikes at once, and its matches soon after.
 import { computed } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Collection, Example, Id, ImageInfo, JobOptions, SearchResult } from "../../api/types.ts";
 import { calmRevision, useTask } from "../../parts/task.tsx";
 import { route } from "../../shell/route.ts";
@@ -15,6 +15,8 @@ interface Answer {
 
 /** Changes when a pass of the background work ends, which refreshes a provisional answer. */
 const passesEnded = computed(() => Number(status.value?.quicklyIndexed) + Number(status.value?.indexed));
+
+const indexingStage = computed(() => status.value?.indexing?.stage);
 
 /** The options that the user chose, and what a change of which calls for a new search. */
 export function currentSearch(like: Example[], unlike: Example[]) {
@@ -48,6 +50,9 @@ export function useAnswer(collection: Collection, like: Example[], unlike: Examp
   };
 
   const first = useTask((job) => search(confirms && !comesLater, job), inputs);
+  // The quick match is ready some stages before its pass ends, and is far better than the histogram that stood in.
+  const isRough = first.value?.result.provisional && first.value.result.method === "histogram";
+  useEffect(() => void (isRough && !first.running && first.run()), [indexingStage.value]);
   const later = useTask(
     async (job) => {
       if (!comesLater || first.running || !first.value) return undefined;
