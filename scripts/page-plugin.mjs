@@ -73,11 +73,8 @@ export function finishPage() {
       const tag = (name, packed) =>
         `<script type="application/gzip" id="asset-${name}">${packed.toString("base64")}</script>`;
       const tags = parts.map(([name, bytes]) => tag(name, gzipSync(bytes, { level: 9 }))).join("\n");
-      // Weights have no repeats worth looking for.
-      const deep = gzipSync(readFileSync(join(root, DEEP_WEIGHTS)), {
-        strategy: constants.Z_HUFFMAN_ONLY,
-        memLevel: 9,
-      });
+      // Short repeats in weights are chance, and cost more than they save.
+      const deep = gzipSync(readFileSync(join(root, DEEP_WEIGHTS)), { level: 9, strategy: constants.Z_FILTERED });
       // A page never gets the weights of another version, and no server takes the name for a hint to unpack them.
       const address = `deep-${createHash("sha256").update(deep).digest("hex").slice(0, 12)}.bin`;
       const deepTag = (isSite) =>

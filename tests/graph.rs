@@ -188,7 +188,7 @@ fn the_same_rows_give_the_same_bytes_which_load_to_the_same_scores_unless_damage
     let loaded = Index::from_bytes(&bytes).unwrap();
     let query = [Stored(39), Outside(&rows[20])];
     assert_eq!(scores(&loaded, &query, &[], true), scores(&index, &query, &[], true));
-    assert_eq!(loaded.similar_pairs(0.0), index.similar_pairs(0.0));
+    assert_eq!(loaded.similar_pairs(0.0, usize::MAX), index.similar_pairs(0.0, usize::MAX));
     for place in (0..bytes.len()).step_by(bytes.len() / 50) {
         let mut damaged = bytes.clone();
         damaged[place] ^= 1;
@@ -200,9 +200,9 @@ fn the_same_rows_give_the_same_bytes_which_load_to_the_same_scores_unless_damage
 fn a_similar_pair_has_one_cosine_in_a_collection_of_two_and_of_hundreds() {
     let mut rows = families(Recipe::Quick, 30, 10);
     rows[1] = varied(Recipe::Quick, &rows[0], 0.05, &mut seeded(2));
-    let alone = build(Recipe::Quick, &rows[..2]).similar_pairs(SAME_SUBJECT);
+    let alone = build(Recipe::Quick, &rows[..2]).similar_pairs(SAME_SUBJECT, usize::MAX);
     assert!(matches!(alone[..], [(0, 1, _)]));
-    assert_eq!(build(Recipe::Quick, &rows).similar_pairs(SAME_SUBJECT), alone);
+    assert_eq!(build(Recipe::Quick, &rows).similar_pairs(SAME_SUBJECT, usize::MAX), alone);
 }
 
 #[test]

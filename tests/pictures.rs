@@ -260,7 +260,8 @@ fn a_small_file_is_its_own_working_copy_and_if_ordinary_its_own_thumbnail() {
     let sideways = tiff(&[], &[&[274, 6]]);
     let cases = [
         (scene(4, 512, 300).to_jpeg(80), false),
-        (scene(4, 767, 300).to_jpeg(80), true),
+        (scene(4, 767, 300).to_jpeg(80), false),
+        ([scene(4, 767, 300).to_jpeg(80), vec![0; 150_000]].concat(), true),
         (scene(4, 512, 300).to_png(), true),
         (jpeg(&scene(4, 300, 200), |encoder| encoder.add_exif_metadata(&sideways).unwrap()), true),
     ];

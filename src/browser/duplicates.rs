@@ -137,7 +137,7 @@ pub fn suspects(
     #[wasm_bindgen(unchecked_param_type = "Gathered<Uint8Array>")] signatures: JsValue,
 ) -> Outcome<Vec<u8>> {
     let (index, signatures) = (stored_graph(graph)?, rows_of(from_js(signatures)?)?);
-    let mut pairs = index.graph().ok_or(LibraryError::Changed)?.similar_pairs(graph::SAME_SUBJECT);
+    let mut pairs = index.graph().ok_or(LibraryError::Changed)?.similar_pairs(graph::SAME_SUBJECT, usize::MAX);
     pairs.sort_by(|a, b| b.2.total_cmp(&a.2));
     let similar = pairs.iter().map(|&(a, b, _)| [a, b].map(|slot| index.ids()[slot as usize]));
     Ok(serde_json::to_vec(&Suspects::new(signatures.ids(), signatures.bytes(), similar))?)

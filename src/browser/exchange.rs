@@ -9,7 +9,9 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 /// Every read is a round trip to the browser, so small ones are served from the last block.
-const BLOCK_BYTES: usize = 1 << 16;
+const BLOCK_BYTES: u64 = 1 << 16;
+/// Where one block follows another, the files are small, and the next ones will be wanted too.
+const LONG_BLOCK_BYTES: u64 = 1 << 20;
 
 /// A file that the shell reads for us, a block at a time.
 struct BlockReader {
@@ -22,9 +24,11 @@ struct BlockReader {
 
 impl Read for BlockReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !(self.block_start..self.block_start + self.block.len() as u64).contains(&self.position) {
-            let start = self.position as f64;
-            let block = self.read.call2(&JsValue::NULL, &start.into(), &(start + BLOCK_BYTES as f64).into());
+        let block_end = self.block_start + self.block.len() as u64;
+        if !(self.block_start..block_end).contains(&self.position) {
+            let follows = (block_end..block_end + BLOCK_BYTES).contains(&self.position);
+            let end = self.position + if follows { LONG_BLOCK_BYTES } else { BLOCK_BYTES };
+            let block = self.read.call2(&JsValue::NULL, &(self.position as f64).into(), &(end as f64).into());
             self.block =
                 Uint8Array::from(block.map_err(|_| io::Error::other("the file can no longer be read"))?).to_vec();
             self.block_start = self.position;

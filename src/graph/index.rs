@@ -129,13 +129,14 @@ impl Index {
     }
 
     /// The linked pairs whose rows have at least this cosine, each once with the lower slot first, in order of slots.
+    /// One of a pair is among the other's `nearest` neighbours.
     ///
     /// These cosines are uncentred, so a threshold such as [`super::SAME_SUBJECT`] means the same in every collection.
     /// Appended rows take part only after the next build.
-    pub fn similar_pairs(&self, least_cosine: f32) -> Vec<(u32, u32, f32)> {
+    pub fn similar_pairs(&self, least_cosine: f32, nearest: usize) -> Vec<(u32, u32, f32)> {
         let mut pairs = Vec::new();
         for (slot, links) in (0..).zip(&self.neighbours[..self.built]) {
-            let near = Link::unpack(links).filter(|(_, cosine)| *cosine >= least_cosine);
+            let near = Link::unpack(links).take(nearest).filter(|(_, cosine)| *cosine >= least_cosine);
             pairs.extend(near.map(|(other, cosine)| (other.min(slot), other.max(slot), cosine)));
         }
         pairs.sort_by_key(|pair| (pair.0, pair.1));

@@ -1,5 +1,6 @@
 //! Making a backup.
 
+use super::packed_files::PackedFiles;
 use super::restore::{BASE_IMAGE, MANIFEST, method_file, note_file};
 use super::zipping::{READS_AT_ONCE, ZipFile, zip};
 use super::{Data, Host, Job, Library, Result, in_lanes};
@@ -15,14 +16,15 @@ impl<H: Host> Library<H> {
         self.check_readable(job, &ids).await?;
         let mut files = Vec::new();
         // Inside a commit that changes nothing, so that the manifest matches the files.
-        self.commit(async |_| self.backup_files().await.map(|found| files = found).map(|()| None)).await?;
+        self.commit(async |_| self.backup_files(job).await.map(|found| files = found).map(|()| None)).await?;
         let files: Vec<_> = files.into_iter().map(|(path, content)| ZipFile::undated(path, vec![content])).collect();
         zip::<H>(job, &files).await
     }
 
     /// Each file of a backup, with its name.
-    async fn backup_files(&self) -> Result<Vec<(String, H::Data)>> {
+    async fn backup_files(&self, job: &impl Job<H::Data>) -> Result<Vec<(String, H::Data)>> {
         let ids = self.collection().records.order().ids.clone();
+        let packed = PackedFiles::of(self, job, &ids).await?;
         let is_reduced = async |id: Id| Ok((!self.locate(id).await?.1.original_is_working_copy()).then_some(id));
         let reduced: HashSet<Id> = in_lanes(ids, READS_AT_ONCE, is_reduced).await?.into_iter().flatten().collect();
         let notes = self.stored_notes("").await?;
@@ -37,10 +39,10 @@ impl<H: Host> Library<H> {
         let files_of = async |BackupPicture { record, original, working_copy }| {
             let mut own = Vec::new();
             if let Some(name) = original {
-                own.push((name, self.original(record.id).await?));
+                own.push((name, packed.original(record.id).await?));
             }
             if let Some(name) = working_copy {
-                own.push((name, self.working_copy(record.id).await?));
+                own.push((name, packed.working_copy(record.id).await?));
             }
             Ok(own)
         };

@@ -1,5 +1,6 @@
 //! Getting the user's files out again, with their names, bytes and dates.
 
+use super::packed_files::PackedFiles;
 use super::zipping::{READS_AT_ONCE, ZipFile, zip};
 use super::{Data, Host, Job, Library, LibraryError, Result, in_lanes};
 use crate::collection::path::file_name;
@@ -44,7 +45,8 @@ impl<H: Host> Library<H> {
         records.sort_by_key(|record| (record.is_gone(), self.collection().records.order().position(record.id)));
         let (readable, lost): (Vec<Record>, Vec<Record>) = records.into_iter().partition(Record::has_pixels);
 
-        let file_of = async |record: &Record| job.check().and(self.exported_file(record, folders).await);
+        let packed = PackedFiles::of(self, job, &readable.iter().map(|record| record.id).collect::<Vec<_>>()).await?;
+        let file_of = async |record: &Record| job.check().and(self.exported_file(&packed, record, folders).await);
         let (mut places, mut contents): (Vec<_>, Vec<_>) =
             in_lanes(&readable, READS_AT_ONCE, file_of).await?.into_iter().unzip();
         let working_copies: Vec<String> =
@@ -64,12 +66,17 @@ impl<H: Host> Library<H> {
     }
 
     /// Where a picture goes, and its bytes. A working copy is named so that it cannot be taken for the original.
-    async fn exported_file(&self, record: &Record, folders: Folders) -> Result<(Vec<String>, H::Data)> {
+    async fn exported_file(
+        &self,
+        packed: &PackedFiles<'_, H>,
+        record: &Record,
+        folders: Folders,
+    ) -> Result<(Vec<String>, H::Data)> {
         let category = self.collection().records.label(record);
         if record.has_readable_original() {
-            return Ok((folders.place(&record.path, category), self.original(record.id).await?));
+            return Ok((folders.place(&record.path, category), packed.original(record.id).await?));
         }
-        let copy = self.working_copy(record.id).await?;
+        let copy = packed.working_copy(record.id).await?;
         let is_png = picture::inspect(&copy.bytes().await?)?.format == picture::Format::Png;
         let (_, extension) = split_extension(file_name(&record.path));
         let stem = &record.path[..record.path.len() - extension.len()];

@@ -26,6 +26,7 @@ mod key;
 mod notes;
 mod overview;
 mod own_methods;
+mod packed_files;
 mod packs;
 mod purge;
 mod restore;

@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 const CHECKED: &str = "same-scenes";
 /// Neighbours of a lower cosine than this are not worth checking.
 const LEAST_COSINE: f32 = 0.6;
+/// So many of each picture's neighbours are looked at. One with more that are alike has its group without the rest.
+const NEAREST: usize = 5;
 /// A task takes the pairs between two blocks of so many ids, so that it needs the rows of few segments.
 const BLOCK: Id = 1024;
 
@@ -33,7 +35,7 @@ impl<H: Host> Library<H> {
         self.ready(job, Method::Quick, false).await?;
         let collection = self.collection();
         let index = collection.index(Method::Quick)?;
-        let mut pairs = index.graph().ok_or(LibraryError::Changed)?.similar_pairs(LEAST_COSINE);
+        let mut pairs = index.graph().ok_or(LibraryError::Changed)?.similar_pairs(LEAST_COSINE, NEAREST);
         pairs.retain(|(_, _, cosine)| *cosine < SAME_SUBJECT);
         pairs.sort_by(|a, b| b.2.total_cmp(&a.2));
         Ok(pairs.into_iter().map(|(a, b, _)| [a, b].map(|slot| index.ids()[slot as usize])).collect())

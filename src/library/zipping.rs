@@ -1,4 +1,4 @@
-//! Making an uncompressed ZIP that is composed of stored files, and so is never held in memory.
+//! Making an uncompressed ZIP that is composed of its files as they are given, so stored ones need no memory.
 
 use super::{Counter, Data, Host, Job, LibraryError, Result};
 use crate::exchange::framing::Framer;

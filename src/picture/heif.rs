@@ -148,12 +148,16 @@ pub(super) fn read(source: Source, format: Format) -> Result<Raster, PictureErro
     if pixels.is_empty() || pixels.len() as u64 != u64::from(decoded.width) * u64::from(decoded.height) {
         return Err(PictureError::Damaged);
     }
-    let rgb: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, alpha]| [r, g, b].map(|s| on_white(s, alpha))).collect();
+    let alpha = alpha_of::<4>(decoded.rgba);
+    let rgb: Vec<[u8; 3]> = match alpha {
+        Some(_) => pixels.iter().map(|&[r, g, b, alpha]| [r, g, b].map(|s| on_white(s, alpha))).collect(),
+        None => pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect(),
+    };
     // The browser has already converted an AVIF. A tiled HEIC may state its colours on the tiles alone.
     let (own, all) = properties(source.bytes).unwrap_or_default();
     let profile = profile_among(&own).or_else(|| profile_among(&all)).filter(|_| format == Format::Heic);
     Ok(Raster {
-        alpha: alpha_of::<4>(decoded.rgba),
+        alpha,
         profile,
         orientation: remaining_turn(source.bytes, format),
         coding: Coding::Lossy,

@@ -70,10 +70,8 @@ pub fn prepare(source: Source) -> Result<Prepared, PictureError> {
         let picture = decode(file.as_slice().into())?;
         (Some(file), picture, false)
     } else {
-        let is_own_thumbnail = raster.is_ordinary_jpeg
-            && raster.needs_no_correction()
-            && width.max(height) <= WORKING_SIDE
-            && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
+        let is_own_thumbnail =
+            raster.is_ordinary_jpeg && raster.needs_no_correction() && source.bytes.len() <= MAX_THUMBNAIL_BYTES;
         let picture = raster.into_picture(u32::MAX);
         (is_foreign.then(|| picture.to_png()), picture, !is_own_thumbnail)
     };

@@ -164,7 +164,6 @@ pub(super) fn is_deep(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
-    const PREMULTIPLIED: u16 = 1;
     const LOWEST_BIT_FIRST: u16 = 2;
     const JPEG_COMPRESSION: u16 = 7;
     let mut tiff = Tiff::open(bytes)?;
@@ -194,16 +193,42 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
     if bits == 16 && profile.is_none() && stored != Channels::Cmyk && !tiff.has_palette {
         samples.white = samples.find_white(tiff.width as usize, tiff.height as usize);
     }
+    let is_sensor_data = samples.white != White::FULL;
+    let channels = if tiff.has_palette { Channels::Rgb } else { stored };
+    let (flat, alphas) = flatten(&mut tiff, samples, channels)?;
+    let (orientation, has_more_frames) = (tiff.orientation, tiff.decoder.more_images());
+    let is_lossy = tiff.has_palette || tiff.decoder.get_tag_unsigned(Tag::Compression).ok() == Some(JPEG_COMPRESSION);
+    let coding = if is_lossy { Coding::Lossy } else { Coding::Exact };
+    let raster = Raster::new(tiff.width, tiff.height, channels, flat);
+    Ok(Raster {
+        alpha: alpha_of::<1>(&alphas),
+        profile,
+        orientation,
+        coding,
+        is_deep: bits > 8,
+        is_sensor_data,
+        has_more_frames,
+        ..raster
+    })
+}
+
+/// The picture as opaque bytes of `channels`, and its alpha if it has any.
+fn flatten(tiff: &mut Tiff, samples: Samples, channels: Channels) -> Result<(Vec<u8>, Vec<u8>), PictureError> {
+    const PREMULTIPLIED: u16 = 1;
+    let length = tiff.width as usize * tiff.height as usize * channels as usize;
+    let is_plain = !tiff.has_palette && matches!(tiff.colour, ColorType::RGB(8) | ColorType::Gray(8));
+    if is_plain && samples.layout.planes == 1 && samples.bytes.len() == length {
+        return Ok((samples.bytes, Vec::new()));
+    }
     let palette = if tiff.has_palette { Some(tiff.palette()?) } else { None };
     let extra = tiff.decoder.get_tag_u16_vec(Tag::ExtraSamples).ok().and_then(|kinds| kinds.first().copied());
-    let has_alpha = per_pixel > stored as usize && extra != Some(0);
-    let channels = if tiff.has_palette { Channels::Rgb } else { stored };
-    let mut flat = Vec::with_capacity(tiff.width as usize * tiff.height as usize * channels as usize);
+    let has_alpha = samples.per_pixel > samples.colours && extra != Some(0);
+    let mut flat = Vec::with_capacity(length);
     let mut alphas = Vec::new();
     for y in 0..tiff.height as usize {
         for x in 0..tiff.width as usize {
             let mut pixel = [0; 4];
-            (0..stored as usize).for_each(|channel| pixel[channel] = samples.get(x, y, channel));
+            (0..samples.colours).for_each(|channel| pixel[channel] = samples.get(x, y, channel));
             if let Some(palette) = &palette {
                 let colour = palette[usize::from(pixel[0])];
                 pixel[..3].copy_from_slice(&colour);
@@ -211,7 +236,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
                 pixel = from_ycbcr(pixel);
             }
             if has_alpha {
-                let alpha = samples.get(x, y, stored as usize);
+                let alpha = samples.get(x, y, samples.colours);
                 alphas.push(alpha);
                 pixel = match (channels, extra == Some(PREMULTIPLIED)) {
                     (Channels::Cmyk, true) => pixel,
@@ -223,20 +248,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, PictureError> {
             flat.extend_from_slice(&pixel[..channels as usize]);
         }
     }
-    let (orientation, has_more_frames) = (tiff.orientation, tiff.decoder.more_images());
-    let is_lossy = tiff.has_palette || tiff.decoder.get_tag_unsigned(Tag::Compression).ok() == Some(JPEG_COMPRESSION);
-    let coding = if is_lossy { Coding::Lossy } else { Coding::Exact };
-    let raster = Raster::new(tiff.width, tiff.height, channels, flat);
-    Ok(Raster {
-        alpha: alpha_of::<1>(&alphas),
-        profile,
-        orientation,
-        coding,
-        is_deep: bits > 8,
-        is_sensor_data: samples.white != White::FULL,
-        has_more_frames,
-        ..raster
-    })
+    Ok((flat, alphas))
 }
 
 /// RGB from full-range YCbCr, which is what JPEG compression leaves in a TIFF.

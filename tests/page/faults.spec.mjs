@@ -1,5 +1,5 @@
 // Things going wrong around the app. Nothing that was stored may be lost.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, pick, test } from "../support/fixture.mjs";
 import { jpeg, scenes } from "../support/pictures.mjs";
@@ -143,6 +143,21 @@ test("a full quota is foreseen, stops the import cleanly, and working copies sti
     (await lookalike.open("My pictures")).original(0).catch((error) => error.message),
   );
   expect(original).toMatch(/Only the working copy/);
+});
+
+test("pictures too large for the standing workers share a few others, which end with the import", async ({ app }) => {
+  const page = await app.start();
+  await app.add("c", app.folder("small", scenes(1)));
+  await page.evaluate(() => collection.indexed({ deep: false }).then(() => collection.pause()));
+  const names = Array.from({ length: 10 }, (_, number) => `${number}.ppm`);
+  const folder = app.folder("large", Object.fromEntries(names.map((name) => [name, `P6 4200 4200 255\n${name}`])));
+  for (const name of names) truncateSync(join(folder, name), 17 + 3 * 4200 * 4200);
+  const started = [];
+  page.on("worker", (worker) => started.push(worker));
+  expect(await app.add("c", folder, { originals: false })).toMatchObject({ added: 10, skipped: [] });
+  expect(started.length).toBeGreaterThan(0);
+  expect(started.length).toBeLessThan(10);
+  await expect.poll(() => page.workers().includes(started[0])).toBe(false);
 });
 
 test("a file that vanishes after being picked costs only itself", async ({ app }) => {

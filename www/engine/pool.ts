@@ -106,6 +106,13 @@ export class Pool {
     });
   }
 
+  /** Closes if `signal` is aborted while `work` runs. */
+  cancelledBy<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const cancel = () => this.close(signal.reason);
+    signal.addEventListener("abort", cancel);
+    return work().finally(() => signal.removeEventListener("abort", cancel));
+  }
+
   close(reason?: unknown): void {
     this.closed = { reason };
     for (const member of this.members) member.end(reason);
@@ -122,14 +129,7 @@ export async function withOwnWorkers<T>(
 ): Promise<T> {
   signal.throwIfAborted();
   const pool = new Pool(size);
-  const cancel = () => pool.close(signal.reason);
-  signal.addEventListener("abort", cancel);
-  try {
-    return await work(pool);
-  } finally {
-    signal.removeEventListener("abort", cancel);
-    pool.close();
-  }
+  return pool.cancelledBy(signal, () => work(pool)).finally(() => pool.close());
 }
 
 export function withOwnWorker<T>(signal: AbortSignal, task: (worker: Worker) => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import type { Collection, Id } from "../api/types.ts";
 import { collection } from "../shell/state.ts";
 
 const THUMBNAILS_KEPT = 800;
+const PAINTING_MILLISECONDS = 40;
 
 interface Link {
   url?: string;
@@ -32,6 +33,12 @@ function linkTo(id: Id): Link {
   links.set(id, link);
   if (links.size > THUMBNAILS_KEPT) forget(links.keys().next().value as Id);
   return link;
+}
+
+/** Resolves when the browser has had the time to paint the thumbnails of `ids`. */
+export async function thumbnailsPainted(ids: Id[]): Promise<void> {
+  await Promise.all(ids.map((id) => links.get(id)?.loaded));
+  await new Promise((resolve) => setTimeout(resolve, PAINTING_MILLISECONDS));
 }
 
 /** A thumbnail that is only passing through the view is not fetched. */

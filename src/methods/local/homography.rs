@@ -73,9 +73,14 @@ impl Homography {
     }
 }
 
+/// The same as `glam`'s own, which takes its square root in software.
+pub fn length(step: Vec2) -> f32 {
+    step.length_squared().sqrt()
+}
+
 /// How many times more `map` stretches one way than the other. Infinite if it mirrors or flattens.
 pub fn stretch(map: Mat2) -> f32 {
-    let (turning, mirroring) = ((map.x_axis - map.y_axis.perp()).length(), (map.x_axis + map.y_axis.perp()).length());
+    let (turning, mirroring) = (length(map.x_axis - map.y_axis.perp()), length(map.x_axis + map.y_axis.perp()));
     if turning > mirroring { (turning + mirroring) / (turning - mirroring) } else { f32::INFINITY }
 }
 

@@ -7,7 +7,7 @@ use glam::{Mat2, Vec2};
 use rand::Rng;
 
 use super::features::{Features, Keypoint};
-use super::homography::{Homography, stretch};
+use super::homography::{Homography, length, stretch};
 use super::pairs::Pair;
 use crate::matrix::dot;
 use crate::random::seeded;
@@ -52,7 +52,7 @@ impl Arrow {
         // A gradient is at right angles to its edge, and it is the edge that the map carries along.
         let edge = map * other.heading.perp();
         let area = map.determinant() * other.size * other.size / (self.size * self.size);
-        edge.dot(self.heading.perp()) > LEAST_TURN_COSINE * edge.length()
+        edge.dot(self.heading.perp()) > LEAST_TURN_COSINE * length(edge)
             && (1.0 / (MOST_SCALE * MOST_SCALE)..MOST_SCALE * MOST_SCALE).contains(&area)
             && stretch(map) < MOST_STRETCH
     }
@@ -103,7 +103,7 @@ impl Geometry<'_> {
             let fits_roughly = |(pair, change): &(&Pair, &Vec2)| {
                 let [start, end] = self.places(pair);
                 let step = own.rotate(start - from);
-                change.distance_squared(own) < 0.4 * change.length() * own.length()
+                change.distance_squared(own) < 0.4 * length(**change) * length(own)
                     && step.distance_squared(end - to) < 0.25 * step.length_squared()
             };
             partners.clear();
@@ -157,7 +157,7 @@ impl Geometry<'_> {
             let near = landed[first..].iter().take_while(|(place, _)| place.x < to.place.x + to.reach());
             let is_partner = |&&(place, other): &&(Vec2, usize)| {
                 let from = &self.query[other];
-                place.distance(to.place) < to.reach()
+                length(place - to.place) < to.reach()
                     && to.agrees(from, map.derivative(from.place))
                     && dot(&query.vectors[other], &stored.vectors[number]) > LEAST_LIKENESS
             };

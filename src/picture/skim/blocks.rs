@@ -1,7 +1,7 @@
 //! One block of 8x8 coefficients, reduced to one pixel or to four.
 
 use super::frame::Component;
-use super::huffman::{Code, END_OF_BLOCK, window};
+use super::huffman::{COEFFICIENT, Code, END_OF_BLOCK, ENDS_BLOCK, window};
 use super::stream::Stream;
 
 /// What each frequency adds to the mean of a block's first half, times 2^15. The odd ones take as much from the second.
@@ -52,28 +52,40 @@ fn to_sample(centred: i32) -> u8 {
 #[inline(always)]
 pub fn mean(component: &Component, stream: &mut Stream, level: &mut i32) -> Option<u8> {
     let sample = to_sample((first_coefficient(component, stream, level)? + 4) >> 3);
-    let mut next = 1;
-    'block: while next < 64 {
-        // A stride is at most 27 bits long, so one load serves two.
-        let mut bits = stream.peek();
-        for _ in 0..2 {
-            let stride = component.strides[window(bits)];
-            // A block that runs to its last coefficient has no end code, so there a stride may reach into the next.
-            if next + usize::from(stride.coefficients) >= 64 {
-                let code = component.ac.code(stream.peek())?;
-                stream.pass(u32::from(code.length) + code.value_bits());
-                next = if code.symbol == END_OF_BLOCK { 64 } else { next + code.coefficients()? };
-                continue 'block;
+    const FULL: u32 = 64 * COEFFICIENT;
+    // The coefficients that are behind, and the bits that are yet to be passed, counted as in a stride.
+    let mut count = COEFFICIENT;
+    loop {
+        let stride = 'strides: loop {
+            let mut bits = stream.peek();
+            for _ in 0..3 {
+                let stride = u32::from(component.strides[window(bits)]);
+                count += stride;
+                if count >= FULL {
+                    break 'strides stride;
+                }
+                bits = bits.wrapping_shl(stride);
             }
-            stream.pass(stride.bits.into());
-            if stride.ends_block {
-                return Some(sample);
-            }
-            next += usize::from(stride.coefficients);
-            bits <<= stride.bits;
+            stream.pass(count % COEFFICIENT);
+            count -= count % COEFFICIENT;
+        };
+        if (ENDS_BLOCK..ENDS_BLOCK + FULL).contains(&count) {
+            stream.pass(count % COEFFICIENT);
+            return Some(sample);
+        }
+        // A block that runs to its last coefficient has no end code, so there a stride may reach into the next.
+        count -= stride;
+        stream.pass(count % COEFFICIENT);
+        let code = component.ac.code(stream.peek())?;
+        stream.pass(u32::from(code.length) + code.value_bits());
+        if code.symbol == END_OF_BLOCK {
+            return Some(sample);
+        }
+        count = (count / COEFFICIENT + code.coefficients()? as u32) * COEFFICIENT;
+        if count >= FULL {
+            return (count == FULL).then_some(sample);
         }
     }
-    (next == 64).then_some(sample)
 }
 
 /// The means of the next block's four quarters, in reading order. These do need the AC values.

@@ -29,14 +29,15 @@ impl Code {
 }
 
 /// All the whole AC codes that start and end in one window. The last one's value may lie past it.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-pub struct Stride {
-    pub bits: u8,
-    /// More than a block has, if the window holds no whole code.
-    pub coefficients: u8,
-    pub ends_block: bool,
-}
+///
+/// The low byte counts their bits, and the high one their coefficients, so that one addition advances both.
+pub type Stride = u16;
+/// A stride's count for one coefficient.
+pub const COEFFICIENT: u32 = 1 << 8;
+/// Set in a stride whose last code ends the block. It counts as more coefficients than a block has.
+pub const ENDS_BLOCK: u32 = 128 * COEFFICIENT;
+/// The bits of the longest value in a sound file. With a full window before it, three strides fit one load.
+const LONGEST_VALUE: u32 = 10;
 
 pub struct Table {
     short: Box<[Code; ENTRIES]>,
@@ -83,19 +84,24 @@ impl Table {
         Box::new(std::array::from_fn(|window| self.stride(window)))
     }
 
+    /// A window that holds no whole code counts as a full block, which no stride may pass.
     fn stride(&self, window: usize) -> Stride {
-        let mut stride = Stride { bits: 0, coefficients: 0, ends_block: false };
-        while u32::from(stride.bits) < WINDOW && !stride.ends_block && stride.coefficients < 64 {
-            let code = self.short[(window << stride.bits) % ENTRIES];
-            let is_whole = code.length > 0 && u32::from(stride.bits + code.length) <= WINDOW;
-            match code.coefficients() {
-                Some(coefficients) if is_whole => stride.coefficients += coefficients as u8,
-                None if is_whole && code.symbol == END_OF_BLOCK => stride.ends_block = true,
+        let (mut bits, mut coefficients) = (0, 0);
+        while bits < WINDOW {
+            let code = self.short[(window << bits) % ENTRIES];
+            let end = bits + u32::from(code.length);
+            if code.length == 0 || end > WINDOW || code.value_bits() > LONGEST_VALUE {
+                break;
+            }
+            if code.symbol == END_OF_BLOCK {
+                return (ENDS_BLOCK + coefficients * COEFFICIENT + end) as Stride;
+            }
+            match code.coefficients().map(|passed| coefficients + passed as u32) {
+                Some(passed @ ..64) => (bits, coefficients) = (end + code.value_bits(), passed),
                 _ => break,
             }
-            stride.bits += code.length + code.value_bits() as u8;
         }
-        if stride.bits == 0 { Stride { coefficients: 64, ..stride } } else { stride }
+        (if bits == 0 { 64 } else { coefficients } * COEFFICIENT + bits) as Stride
     }
 }
 

@@ -12,8 +12,8 @@ mod stream;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-use self::frame::{Component, Frame};
-use self::stream::Stream;
+use self::frame::Frame;
+use self::stream::{Scan, Stream};
 
 /// The samples of the reduced picture: grey, or RGB for a file in YCbCr. `None` if anything is irregular.
 ///
@@ -27,50 +27,68 @@ pub fn skim<'a>(segments: impl Iterator<Item = (u8, &'a [u8])>, coded: &[u8]) ->
     if columns * rows > 4 * coded.len() {
         return None;
     }
-    let mut stream = Stream::new(coded)?;
-    let mut levels = [0; 3];
-    let mut strip = vec![[0; 3]; columns * across * down];
-    let mut samples = Vec::with_capacity(width * height * frame.components.len());
-    for row in 0..rows {
-        for column in 0..columns {
-            let unit = row * columns + column;
-            if unit > 0 && unit.is_multiple_of(frame.restart_interval) {
-                stream.restart()?;
-                levels = [0; 3];
-            }
-            let pixels = read_unit(&frame, &mut stream, &mut levels)?;
-            for (place, pixel) in pixels.into_iter().take(across * down).enumerate() {
-                strip[(place / across * columns + column) * across + place % across] = pixel;
-            }
+    let scan = Scan::new(coded)?;
+    let mut units = vec![Unit::default(); columns * rows];
+    let interval = if frame.restart_interval == 0 { units.len() } else { frame.restart_interval };
+    let mut streams = scan.intervals();
+    let mut last: Option<Stream> = None;
+    for units in units.chunks_mut(interval) {
+        if last.is_some_and(|stream| !stream.is_used_up()) {
+            return None;
         }
-        for line in strip.chunks(columns * across).take(height - row * down) {
-            match frame.components.len() {
-                1 => samples.extend(line[..width].iter().map(|[luma, ..]| luma)),
-                _ => line[..width].iter().for_each(|pixel| samples.extend(to_rgb(*pixel))),
-            }
+        last = Some(read_units(&frame, streams.next()?, units)?);
+    }
+    if streams.next().is_some() {
+        return None;
+    }
+    let channels = frame.components.len();
+    let mut samples = vec![0; width * height * channels];
+    for (y, line) in samples.chunks_exact_mut(width * channels).enumerate() {
+        let (units, first) = (&units[y / down * columns..][..columns], y % down * across);
+        match (channels, across) {
+            (1, _) => line.iter_mut().zip(units).for_each(|(sample, unit)| *sample = unit[0][0]),
+            (_, 1) => paint::<1>(line.as_chunks_mut().0, units, first),
+            _ => paint::<2>(line.as_chunks_mut().0, units, first),
         }
     }
-    stream.is_at_last_interval().then_some(samples)
+    Some(samples)
 }
 
-/// One minimum coded unit, as up to four pixels in reading order. `levels` are the components' last DC values.
-#[inline(always)]
-fn read_unit(frame: &Frame, stream: &mut Stream, levels: &mut [i32; 3]) -> Option<[[u8; 3]; 4]> {
-    let (luma, chromas): (&Component, &[Component]) = frame.components.split_first()?;
-    let mut pixels = [[0; 3]; 4];
+/// A minimum coded unit: for each component, up to four pixels in reading order.
+type Unit = [[u8; 4]; 3];
+
+/// Reads the `units` of one restart interval, and gives the place after them.
+#[inline(never)]
+fn read_units<'a>(frame: &Frame, mut stream: Stream<'a>, units: &mut [Unit]) -> Option<Stream<'a>> {
     let luma_blocks = frame.luma_blocks[0] * frame.luma_blocks[1];
-    for pixel in pixels.iter_mut().take(luma_blocks) {
-        pixel[0] = blocks::mean(luma, stream, &mut levels[0])?;
+    let (luma, chromas) = frame.components.split_first()?;
+    // The components' last DC values.
+    let (mut luma_level, mut chroma_levels) = (0, [0; 2]);
+    for [lumas, others @ ..] in units {
+        for sample in lumas.iter_mut().take(luma_blocks) {
+            *sample = blocks::mean(luma, &mut stream, &mut luma_level)?;
+        }
+        for ((samples, chroma), level) in others.iter_mut().zip(chromas).zip(&mut chroma_levels) {
+            // A chroma block that lies over four pixels gives each its own value, as in libjpeg.
+            *samples = match luma_blocks {
+                4 => blocks::quarters(chroma, &mut stream, level)?,
+                _ => [blocks::mean(chroma, &mut stream, level)?; 4],
+            };
+        }
+        if !stream.is_inside() {
+            return None;
+        }
     }
-    for (channel, chroma) in (1..3).zip(chromas) {
-        // A chroma block that lies over four pixels gives each its own value, as in libjpeg.
-        let values = match luma_blocks {
-            4 => blocks::quarters(chroma, stream, &mut levels[channel])?,
-            _ => [blocks::mean(chroma, stream, &mut levels[channel])?; 4],
-        };
-        pixels.iter_mut().zip(values).for_each(|(pixel, value)| pixel[channel] = value);
+    Some(stream)
+}
+
+/// Fills a `line` with `ACROSS` pixels of each unit, from its `first`.
+fn paint<const ACROSS: usize>(line: &mut [[u8; 3]], units: &[Unit], first: usize) {
+    for (pixels, unit) in line.chunks_mut(ACROSS).zip(units) {
+        for (pixel, place) in pixels.iter_mut().zip(first..) {
+            *pixel = to_rgb(unit.map(|samples| samples[place % 4]));
+        }
     }
-    stream.is_inside().then_some(pixels)
 }
 
 /// JFIF's conversion, with 16 bits of fraction.

@@ -2,6 +2,7 @@
 import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Collection, Example, Id, ImageInfo, JobOptions, SearchResult } from "../../api/types.ts";
+import { thumbnailsPainted } from "../../parts/Thumbnail.tsx";
 import { calmRevision, useTask } from "../../parts/task.tsx";
 import { route } from "../../shell/route.ts";
 import { methodInfo, status } from "../../shell/state.ts";
@@ -56,6 +57,8 @@ export function useAnswer(collection: Collection, like: Example[], unlike: Examp
   const later = useTask(
     async (job) => {
       if (!comesLater || first.running || !first.value) return undefined;
+      // Confirming would take the cores from them.
+      await thumbnailsPainted(first.value.result.hits.map((hit) => hit.id));
       return { ...(await search(true, job)), follows: first.value, waits: isInUse() };
     },
     [first.value, first.running],
