@@ -146,7 +146,7 @@ test("a full quota is foreseen, stops the import cleanly, and working copies sti
 });
 
 test("pictures too large for the standing workers share a few others, which end with the import", async ({ app }) => {
-  const page = await app.start();
+  const { page } = app;
   await app.add("c", app.folder("small", scenes(1)));
   await page.evaluate(() => collection.indexed({ deep: false }).then(() => collection.pause()));
   const names = Array.from({ length: 10 }, (_, number) => `${number}.ppm`);

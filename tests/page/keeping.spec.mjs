@@ -92,12 +92,14 @@ test("a disk that fills up unannounced offers to go on with working copies", asy
   });
   await app.choose("Add a folder", app.folder("large", largePhotos(23)));
   await expect(page.getByRole("alert")).toContainText("storage is full");
+  const images = () => page.evaluate(async () => (await lookalike.open("My pictures")).images());
+  const stored = (await images()).map(({ path }) => path);
+  expect(stored.length).toBeLessThan(23);
   // How much the failed write left free is chance. This is enough for the working copies, and not for the originals.
   await allow(23e6);
   await app.button("Keep working copies only").click();
   await expect(pictures(app, 23)).toBeVisible();
-  const images = await page.evaluate(async () => (await lookalike.open("My pictures")).images());
-  expect(images.at(-1).hasOriginal).toBe(false);
+  expect((await images()).filter(({ hasOriginal }) => hasOriginal).map(({ path }) => path)).toEqual(stored);
 });
 
 test("pictures that can no longer be read are named, and adding them again repairs them", async ({ app }) => {
