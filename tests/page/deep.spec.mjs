@@ -26,7 +26,8 @@ test("Chromium runs the deep network on relaxed SIMD, and plain SIMD gives the s
   const folder = app.folder("photos", pictures(12));
   const scores = async (name, tab) => {
     await app.add(name, folder, {}, tab);
-    return tab.evaluate(() => collection.search(0, { rerank: false }));
+    // Ids go by which worker finishes first, so the query is chosen by its path.
+    return tab.evaluate(async () => collection.search((await collection.browse())[0], { rerank: false }));
   };
   const relaxed = await scores("relaxed", app.page);
   await app.context.addInitScript(() => {

@@ -102,6 +102,7 @@ export class Background {
     } finally {
       this.urgentJobs--;
       this.wake();
+      this.announce();
     }
   }
 

@@ -72,10 +72,30 @@ function follow(latest: Status): void {
   status.value = latest;
 }
 
+/** An import stores several times a second, and drawing each step would take a fifth of its time. */
+const GROWTH_PAUSE_MILLISECONDS = 400;
+
+/** Follows `followed` at once, except that a run of additions is shown in fewer steps. */
+function followCalmly(followed: Collection): () => void {
+  let { count } = followed.status;
+  let heldBack: number | undefined;
+  const catchUp = () => {
+    clearTimeout(heldBack);
+    heldBack = undefined;
+    if (collection.peek() === followed) follow(followed.status);
+  };
+  return followed.subscribe((latest) => {
+    const hasGrown = latest.count > count;
+    count = latest.count;
+    if (hasGrown) heldBack ??= setTimeout(catchUp, GROWTH_PAUSE_MILLISECONDS);
+    else catchUp();
+  });
+}
+
 export function show(next: Collection | undefined, lockedName?: string): void {
   if (next) opened.add(next);
   unsubscribe?.();
-  unsubscribe = next?.subscribe(follow);
+  unsubscribe = next && followCalmly(next);
   batch(() => {
     collection.value = next;
     locked.value = next ? undefined : lockedName;

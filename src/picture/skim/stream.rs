@@ -16,6 +16,8 @@ pub struct Scan {
 impl Scan {
     /// `None` unless the data runs to the end of the image, with no markers but restarts in their order.
     pub fn new(coded: &[u8]) -> Option<Self> {
+        // Bits are counted in a `usize`, which in wasm holds those of 512 MB.
+        (coded.len() + PADDING_BYTES).checked_mul(8)?;
         let (mut bytes, mut lengths) = (Vec::with_capacity(coded.len() + PADDING_BYTES), Vec::new());
         let (mut start, mut interval_start) = (0, 0);
         for at in memchr::memchr_iter(0xFF, coded) {
