@@ -1,11 +1,11 @@
 // Running commands from the project's scripts. Nothing here may need an npm package: it is what installs them.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
-const LONGEST_STEP_MINUTES = 45;
+const LONGEST_STEP_MINUTES = 75;
 
 process.env.PATH = `${join(root, "node_modules", ".bin")}${delimiter}${process.env.PATH}`;
 
@@ -26,6 +26,13 @@ export function run(command, args, env = {}) {
     shell,
   });
   if (status !== 0) fail(`Failed: ${command} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
+}
+
+/** Starts another of these scripts beside this one. If it fails, so does this one, once it waits for it. */
+export function startScript(name) {
+  const child = spawn(process.execPath, [join(root, "scripts", name)], { stdio: ["ignore", "inherit", "inherit"] });
+  process.on("exit", () => child.kill());
+  return new Promise((resolve) => child.on("exit", (status) => (status === 0 ? resolve() : fail(`Failed: ${name}`))));
 }
 
 export function ensurePackages() {

@@ -2,8 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildCore } from "./core.mjs";
-import { ensurePackages, root, run } from "./shell.mjs";
-import { TARGET } from "./toolchain.mjs";
+import { ensurePackages, root, run, startScript } from "./shell.mjs";
+import { ensureToolchain, TARGET } from "./toolchain.mjs";
+import { ensureWeights } from "./weights.mjs";
 
 ensurePackages();
 const { adviceOn, CHROMIUM_FLAGS, findBrowser, needBrowser } = await import("./browsers.mjs");
@@ -14,15 +15,14 @@ for (const name of ["firefox", "webkitdriver"]) {
 if (process.env.LOOKALIKE_DATA) process.env.LOOKALIKE_DATA = resolve(process.env.LOOKALIKE_DATA);
 else console.log("LOOKALIKE_DATA names no data folder, so the checks on real pictures are skipped.");
 
+// Most of the core's build keeps only one processor busy, so the native checks run beside it.
+ensureToolchain();
+await ensureWeights();
+const nativeChecks = startScript("test-native.mjs");
 await buildCore();
-run("cargo", ["fmt", "--check"]);
-run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
-run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
-run("cargo", ["clippy", "--locked", "--lib", "--tests", "--target", TARGET, "--", "-D", "warnings"]);
 run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", []);
-
-run("cargo", ["test", "--locked", ...(process.env.LOOKALIKE_DATA ? ["--", "--include-ignored"] : [])]);
+await nativeChecks;
 
 const capabilities = join(root, ".tools", "webdriver.json");
 writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));

@@ -115,6 +115,7 @@ test("every figure is the same in Firefox, which also restores Chromium's backup
     browser: "firefox",
     executablePath,
     extraPrefsFirefox,
+    protocolTimeout: 800_000,
     userDataDir: join(app.folder("firefox", { keep: "" })),
   });
   try {

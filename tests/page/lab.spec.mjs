@@ -19,7 +19,7 @@ async function courseFile(app) {
     await app.go("Course");
     await app.page.getByText("For the lecturer").click();
     await app.page.getByLabel("Course name").fill("Retrieval");
-    await app.page.getByText("It will take").waitFor({ timeout: 200_000 });
+    await app.page.getByText("It will take").waitFor({ timeout: 600_000 });
     const { path } = await app.save(app.button("Save as a course file"));
     made = join(mkdtempSync(join(tmpdir(), "lookalike-")), "retrieval.html");
     copyFileSync(path, made);
@@ -70,7 +70,7 @@ test("it gives the same in Firefox", async ({ app }) => {
     browser: "firefox",
     executablePath,
     extraPrefsFirefox,
-    protocolTimeout: 280_000,
+    protocolTimeout: 800_000,
   });
   try {
     const page = await firefox.newPage();

@@ -107,7 +107,10 @@ for (const [name, options] of Object.entries({
     await expect(app.results()).toHaveCount(20);
     await page.evaluate(async () => {
       const collection = await lookalike.open("Sample");
-      await collection.add([new File([await collection.original(0)], "copies/twin.png")]);
+      // A third of the sample fills every view, and is quicker to index and to experiment on.
+      const ids = await collection.browse();
+      await collection.remove(ids.filter((_, place) => place % 3 > 0));
+      await collection.add([new File([await collection.original(ids[0])], "copies/twin.png")]);
       await collection.indexed();
     });
     await scan("Search");

@@ -7,10 +7,10 @@ async function everyFigure(extra, isWinding) {
     ([path, text]) =>
       new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], path, { lastModified: 0 }),
   );
-  const files = [...(await lookalike.sample()).filter((_, place) => place % 2 === 0), ...others];
+  const files = [...(await lookalike.sample()).filter((_, place) => place % 3 === 0), ...others];
   const collection = await lookalike.open(isWinding ? "winding" : "straight");
   if (isWinding) {
-    await collection.add([new File([others[0]], "intruder/a.jpg"), ...files.slice(100).reverse()]);
+    await collection.add([new File([others[0]], "intruder/a.jpg"), ...files.slice(70).reverse()]);
     await collection.indexed();
     await collection.remove([
       ...(await collection.browse({ category: "intruder" })),

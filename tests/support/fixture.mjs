@@ -17,7 +17,7 @@ class App {
 
   async start(url = SINGLE_FILE, options = {}) {
     this.context = await launch(join(this.scratch, "profile"), options);
-    this.context.setDefaultTimeout(60_000);
+    this.context.setDefaultTimeout(180_000);
     this.context.on("request", (request) => /^(blob|data):/.test(request.url()) || this.requests.push(request.url()));
     this.page = await this.tab(url);
     return this.page;

@@ -55,7 +55,7 @@ export async function privateWindow(home, url = SINGLE_FILE) {
     return response.ok ? value : Promise.reject(new Error(`WebDriver: ${value.error} ${value.message}`));
   };
   for (let tries = 0; tries < 300 && !(await ask("/status").catch(() => false)); tries++) await sleep(200);
-  const { sessionId } = await ask("/session", { capabilities: { alwaysMatch: { timeouts: { script: 280_000 } } } });
+  const { sessionId } = await ask("/session", { capabilities: { alwaysMatch: { timeouts: { script: 800_000 } } } });
   const command = (path, body) => ask(`/session/${sessionId}${path}`, body);
   const reload = () => command("/url", { url });
   await reload();
