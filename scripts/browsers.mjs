@@ -12,6 +12,11 @@ const BROWSERS = {
     ],
     advice: "Chromium is missing: install it (on Debian, apt install chromium), or name it in LOOKALIKE_CHROMIUM.",
   },
+  shell: {
+    names: ["chromium-headless-shell", "chrome-headless-shell"],
+    advice:
+      "Chromium's headless shell is missing: install it (on Debian, apt install chromium-headless-shell), or name it in LOOKALIKE_SHELL.",
+  },
   chromedriver: {
     names: ["chromedriver"],
     advice:

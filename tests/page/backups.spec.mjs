@@ -168,7 +168,7 @@ test("a removal is purged from storage once it can no longer be undone", async (
     });
   await app.page.evaluate(async () => collection.remove((await collection.browse()).slice(0, 3)));
   expect(await storedIds()).toBe(7);
-  await expect.poll(storedIds, { timeout: 90_000, intervals: [5000] }).toBe(4);
+  await expect.poll(storedIds, { intervals: [5000] }).toBe(4);
   const after = await snapshot(await app.restart(), "c");
   await pick(app.page, join(app.scratch, "photos"));
   await app.page.evaluate(

@@ -205,14 +205,3 @@ test("phone photos, covers and edits find the very thing among real pictures, an
   expect(figures.editConfirmed).toBeGreaterThanOrEqual(88);
   expect(figures.absentConfirmed).toBeLessThanOrEqual(1);
 });
-
-test("most views of one thing are grouped as similar, and no views of different things", async ({ app }) => {
-  test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
-  await app.add("ukbench", join(DATA, "ukbench"));
-  const groups = await app.page.evaluate(async () => {
-    const things = new Map((await collection.images()).map(({ id, path }) => [id, path.match(/(\d+)\.jpg$/)[1] >> 2]));
-    return (await collection.duplicates()).map(({ ids }) => ids.map((id) => things.get(id)));
-  });
-  expect(groups.filter((things) => new Set(things).size > 1)).toEqual([]);
-  expect(groups.flat().length).toBeGreaterThanOrEqual(0.8 * 400);
-});

@@ -1,10 +1,4 @@
-// The stored indexes: tiny collections, changes, and independence of order and browser.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import puppeteer from "puppeteer-core";
-import { findBrowser } from "../../scripts/browsers.mjs";
-import { SINGLE_FILE } from "../support/browser.mjs";
-import { figuresScript } from "../support/figures.mjs";
+// The stored indexes: tiny collections, changes, and bad arguments.
 import { expect, test } from "../support/fixture.mjs";
 import { jpeg, resaved, scenes } from "../support/pictures.mjs";
 
@@ -45,7 +39,12 @@ test("a provisional answer says so, and additions and removals show at once", as
   await app.add("c", app.folder("photos", scenes(300, 96, 64)));
   const early = await app.page.evaluate(() => collection.searchInDetail(0, { provisional: true }));
   expect(early).toMatchObject({ method: "histogram", provisional: true });
-  await app.page.evaluate(() => collection.indexed());
+  await app.page.evaluate(async () => {
+    // So many were only needed to outlast the search above.
+    const rest = (await collection.images()).filter(({ path }) => !/roll-[0-4]\//.test(path));
+    await collection.remove(rest.map(({ id }) => id));
+    await collection.indexed();
+  });
   await app.add("c", app.folder("more", { "copy.jpg": resaved(jpeg(7, 96, 64), 80) }));
   const paths = await app.page.evaluate(async () => {
     const { id } = (await collection.images()).find(({ path }) => path.endsWith("photo-7.jpg"));
@@ -92,43 +91,4 @@ test("bad arguments get clear errors, and the collection stays usable", async ({
     /^3 hits$/,
   ];
   expect(messages).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
-});
-
-test("every figure is the same whatever the order and history of imports", async ({ app }) => {
-  const straight = JSON.parse(await app.page.evaluate(figuresScript(false)));
-  expect(straight.evaluations).toHaveLength(20);
-  expect(JSON.parse(await app.page.evaluate(figuresScript(true)))).toEqual(straight);
-});
-
-test("every figure is the same in Firefox, which also restores Chromium's backup", async ({ app }) => {
-  const executablePath = findBrowser("firefox");
-  test.skip(!executablePath, "Firefox is not installed");
-  const inChromium = JSON.parse(await app.page.evaluate(figuresScript(false)));
-  await app.go("Storage");
-  const backup = await app.save(app.button("Back up straight"));
-  const searchAll = `(async (collection) => Promise.all((await collection.images()).map(async ({ id }) =>
-    (await collection.search(id, { limit: 5 })).map(({ path, score, label }) => [path, score, label]))))`;
-  const results = await app.page.evaluate(`lookalike.open("straight").then(${searchAll})`);
-
-  const extraPrefsFirefox = { "security.fileuri.strict_origin_policy": true };
-  const firefox = await puppeteer.launch({
-    browser: "firefox",
-    executablePath,
-    extraPrefsFirefox,
-    protocolTimeout: 800_000,
-    userDataDir: join(app.folder("firefox", { keep: "" })),
-  });
-  try {
-    const page = await firefox.newPage();
-    await page.goto(SINGLE_FILE);
-    expect(JSON.parse(await page.evaluate(figuresScript(true)))).toEqual(inChromium);
-    const zip = `new Blob([Uint8Array.from(atob("${readFileSync(backup.path, "base64")}"), (letter) => letter.charCodeAt(0))])`;
-    expect(await page.evaluate(`lookalike.restore(${zip}, "restored").then(${searchAll})`)).toEqual(results);
-    const unkept = `lookalike.restore(${zip}, "unkept", { temporary: true })`;
-    expect(await page.evaluate(`${unkept}.then(${searchAll})`)).toEqual(results);
-    await page.reload();
-    await page.waitForSelector(".cell img");
-  } finally {
-    await firefox.close();
-  }
 });

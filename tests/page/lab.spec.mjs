@@ -3,8 +3,7 @@ import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import puppeteer from "puppeteer-core";
-import { findBrowser } from "../../scripts/browsers.mjs";
+import { FIREFOX, inFirefox } from "../support/firefox.mjs";
 import { expect, test } from "../support/fixture.mjs";
 import { answerKey, labScripts } from "../support/lab.mjs";
 import { privateWindow, WEBKIT_DRIVER } from "../support/webkit.mjs";
@@ -62,24 +61,8 @@ test("a course file gives the lab's answer key in Chromium, and a reload keeps w
 });
 
 test("it gives the same in Firefox", async ({ app }) => {
-  const executablePath = findBrowser("firefox");
-  test.skip(!executablePath, "Firefox is not installed");
-  const url = await courseFile(app);
-  const extraPrefsFirefox = { "security.fileuri.strict_origin_policy": true };
-  const firefox = await puppeteer.launch({
-    browser: "firefox",
-    executablePath,
-    extraPrefsFirefox,
-    protocolTimeout: 800_000,
-  });
-  try {
-    const page = await firefox.newPage();
-    await page.setViewport({ width: 1280, height: 800 });
-    await page.goto(url);
-    await expectKey((script) => page.evaluate(script));
-  } finally {
-    await firefox.close();
-  }
+  test.skip(!FIREFOX, "Firefox is not installed");
+  await inFirefox(await courseFile(app), (page) => expectKey((script) => page.evaluate(script)));
 });
 
 test("it gives the same in WebKit", async ({ app }) => {

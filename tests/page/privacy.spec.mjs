@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { expect, pick, test } from "../support/fixture.mjs";
 import { jpeg, scenes } from "../support/pictures.mjs";
 
+// Its history and its saved form entries are among the files that could betray something.
+test.use({ wholeBrowser: true });
+
 const large = () => Buffer.concat([jpeg(5, 900, 600), Buffer.from("zebra-trailer ".repeat(50_000))]);
 
 /** Runs in the page: fills a collection, and gives the hashes that would betray its pictures. */

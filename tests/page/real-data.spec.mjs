@@ -174,11 +174,18 @@ test("COIL reaches its mAP and the reference's grid, and five pictures from outs
   await checkSecondPaper(app.page);
 });
 
-test("UKBench reaches its mAP, and none of its views is a copy", async ({ app }) => {
+test("UKBench reaches its mAP, and most views of one thing are grouped as similar, but none as copies", async ({
+  app,
+}) => {
   expect(await app.add("ukbench", join(DATA, "ukbench"))).toMatchObject({ added: SETS.ukbench.count, skipped: [] });
   await useNamesAsLabels(app.page);
   await checkMeanPrecision(app, "ukbench");
-  expect((await app.page.evaluate(() => collection.duplicates())).filter(({ kind }) => kind !== "similar")).toEqual([]);
+  const groups = await app.page.evaluate(async () => {
+    const things = new Map((await collection.images()).map(({ id, path }) => [id, path.match(/(\d+)\.jpg$/)[1] >> 2]));
+    return (await collection.duplicates()).map(({ kind, ids }) => ({ kind, things: ids.map((id) => things.get(id)) }));
+  });
+  expect(groups.filter(({ kind, things }) => kind !== "similar" || new Set(things).size > 1)).toEqual([]);
+  expect(groups.flatMap(({ things }) => things).length).toBeGreaterThanOrEqual(0.8 * SETS.ukbench.count);
 });
 
 test("camera photos import whole, and every format is read, shown, and like the browser's own rendering", async ({

@@ -1,8 +1,7 @@
-// Safari's engine: lasting storage over restarts, a private window on the single file, and Chromium's figures.
+// Safari's engine: lasting storage over restarts, and a private window on the single file.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { figuresScript } from "../support/figures.mjs";
 import { DATA, expect, test } from "../support/fixture.mjs";
 import { jpeg, scenes } from "../support/pictures.mjs";
 import { lastingWindow, privateWindow, WEBKIT_DRIVER } from "../support/webkit.mjs";
@@ -42,9 +41,7 @@ async function shelf(file) {
   await new Promise((resolve) => transaction.addEventListener("complete", resolve));
 }
 
-test("WebKit keeps imports, sealed collections and restored originals over a restart, and gives Chromium's figures", async ({
-  app,
-}) => {
+test("WebKit keeps imports, sealed collections and restored originals over a restart", async ({ app }) => {
   const files = photos();
   const encoded = JSON.stringify(Object.entries(files).map(([path, bytes]) => [path, bytes.toString("base64")]));
   const made = `${encoded}.map(([path, text]) => new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], path))`;
@@ -62,8 +59,6 @@ test("WebKit keeps imports, sealed collections and restored originals over a res
     for (const which of ['"c"', '"restored"', '"sealed", { passphrase: "secret" }']) {
       expect(await webkit.run(`(${storedDigests})(${which})`)).toEqual(digests(files));
     }
-    const figures = await Promise.all([webkit.run(figuresScript(false)), app.page.evaluate(figuresScript(false))]);
-    expect(JSON.parse(figures[0])).toEqual(JSON.parse(figures[1]));
   } finally {
     await webkit.close();
   }

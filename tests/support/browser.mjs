@@ -6,6 +6,8 @@ import { CHROMIUM_FLAGS, needBrowser } from "../../scripts/browsers.mjs";
 import { root } from "../../scripts/shell.mjs";
 
 export const SINGLE_FILE = pathToFileURL(join(root, "dist", "lookalike.html")).href;
+/** It only catches a hang. */
+export const LONGEST_SCRIPT_MILLISECONDS = 800_000;
 
 export function launch(profile, options = {}) {
   const defaults = {

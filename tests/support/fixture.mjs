@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { preview } from "vite";
+import { findBrowser, needBrowser } from "../../scripts/browsers.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { launch, pick, SINGLE_FILE } from "./browser.mjs";
 import { writeTree } from "./pictures.mjs";
@@ -15,8 +16,12 @@ class App {
   errors = [];
   requests = [];
 
+  constructor(executablePath) {
+    this.executablePath = executablePath;
+  }
+
   async start(url = SINGLE_FILE, options = {}) {
-    this.context = await launch(join(this.scratch, "profile"), options);
+    this.context = await launch(join(this.scratch, "profile"), { executablePath: this.executablePath, ...options });
     this.context.setDefaultTimeout(180_000);
     this.context.on("request", (request) => /^(blob|data):/.test(request.url()) || this.requests.push(request.url()));
     this.page = await this.tab(url);
@@ -111,9 +116,10 @@ class App {
 }
 
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  app: async ({}, use) => {
-    const app = new App();
+  /** The headless shell is the same engine, and starts in a quarter of the time. Some tests need all of the browser. */
+  wholeBrowser: [false, { option: true }],
+  app: async ({ wholeBrowser }, use) => {
+    const app = new App((!wholeBrowser && findBrowser("shell")) || needBrowser("chromium"));
     await app.start();
     await use(app);
     await app.context.close();

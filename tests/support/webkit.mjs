@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findBrowser } from "../../scripts/browsers.mjs";
-import { SINGLE_FILE } from "./browser.mjs";
+import { LONGEST_SCRIPT_MILLISECONDS, SINGLE_FILE } from "./browser.mjs";
 
 export const WEBKIT_DRIVER = findBrowser("webkitdriver");
 
@@ -55,7 +55,9 @@ export async function privateWindow(home, url = SINGLE_FILE) {
     return response.ok ? value : Promise.reject(new Error(`WebDriver: ${value.error} ${value.message}`));
   };
   for (let tries = 0; tries < 300 && !(await ask("/status").catch(() => false)); tries++) await sleep(200);
-  const { sessionId } = await ask("/session", { capabilities: { alwaysMatch: { timeouts: { script: 800_000 } } } });
+  const { sessionId } = await ask("/session", {
+    capabilities: { alwaysMatch: { timeouts: { script: LONGEST_SCRIPT_MILLISECONDS } } },
+  });
   const command = (path, body) => ask(`/session/${sessionId}${path}`, body);
   const reload = () => command("/url", { url });
   await reload();
