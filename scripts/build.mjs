@@ -1,5 +1,5 @@
 import { buildCore } from "./core.mjs";
 import { run } from "./shell.mjs";
 
-await buildCore();
+buildCore();
 run("vite", ["build"]);

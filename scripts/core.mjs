@@ -3,13 +3,11 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { relaxedPatches } from "./relaxed.mjs";
-import { ensurePackages, root, run } from "./shell.mjs";
-import { ensureToolchain, TARGET } from "./toolchain.mjs";
-import { ensureWeights } from "./weights.mjs";
+import { weights } from "./setup.mjs";
+import { root, run } from "./shell.mjs";
+import { TARGET } from "./toolchain.mjs";
 
-export async function buildCore() {
-  ensurePackages();
-  ensureToolchain();
+export function buildCore() {
   const generated = join(root, "www", "generated");
   const target = join(root, "target");
   // Panic messages would otherwise carry the builder's home folder into the page.
@@ -31,5 +29,5 @@ export async function buildCore() {
   run("wasm-bindgen", [wasm, "--target=web", "--omit-default-module-path", "--out-dir", generated, ...names]);
   const patches = relaxedPatches(readFileSync(join(generated, "lookalike_bg.wasm")));
   writeFileSync(join(generated, "relaxed.json"), JSON.stringify(patches));
-  for (const path of await ensureWeights()) copyFileSync(path, join(generated, basename(path)));
+  for (const path of weights) copyFileSync(path, join(generated, basename(path)));
 }

@@ -6,4 +6,5 @@ run("cargo", ["fmt", "--check"]);
 run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
 run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
 run("cargo", ["clippy", "--locked", "--lib", "--tests", "--target", TARGET, "--", "-D", "warnings"]);
-run("cargo", ["test", "--locked", ...(process.env.LOOKALIKE_DATA ? ["--", "--include-ignored"] : [])]);
+run("cargo", ["test", "--locked", "--tests", ...(process.env.LOOKALIKE_DATA ? ["--", "--include-ignored"] : [])]);
+run("cargo", ["test", "--locked", "--doc"]);

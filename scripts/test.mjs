@@ -1,10 +1,8 @@
 // Every check: format, lints, types, and the tests at three levels.
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { buildCore } from "./core.mjs";
 import { ensurePackages, root, run, startScript } from "./shell.mjs";
-import { ensureToolchain, TARGET } from "./toolchain.mjs";
-import { ensureWeights } from "./weights.mjs";
+import { TARGET } from "./toolchain.mjs";
 
 ensurePackages();
 const { adviceOn, CHROMIUM_FLAGS, findBrowser, needBrowser } = await import("./browsers.mjs");
@@ -15,14 +13,13 @@ for (const name of ["firefox", "webkitdriver"]) {
 if (process.env.LOOKALIKE_DATA) process.env.LOOKALIKE_DATA = resolve(process.env.LOOKALIKE_DATA);
 else console.log("LOOKALIKE_DATA names no data folder, so the checks on real pictures are skipped.");
 
-// Most of the core's build keeps only one processor busy, so the native checks run beside it.
-ensureToolchain();
-await ensureWeights();
+const { buildCore } = await import("./core.mjs");
+// Most of a build keeps only one processor busy, so the native checks run beside these steps.
 const nativeChecks = startScript("test-native.mjs");
-await buildCore();
+buildCore();
 run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", []);
-await nativeChecks;
+run("vite", ["build"]);
 
 const capabilities = join(root, ".tools", "webdriver.json");
 writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
@@ -34,5 +31,5 @@ run("cargo", ["test", "--locked", "--target", TARGET, "--test", "store"], {
   WASM_BINDGEN_TEST_TIMEOUT: "120",
 });
 
-run("vite", ["build"]);
+await nativeChecks;
 run("playwright", ["test"]);

@@ -39,9 +39,9 @@ function ensureBindgen() {
   const prefix = join(tools, `wasm-bindgen-${version}`);
   preferFolder(join(prefix, "bin"));
   if (existsSync(join(prefix, "bin"))) return;
-  console.log("Building wasm-bindgen, once; this takes about two minutes");
-  // Light optimisation halves the wait, and the tool only runs for a second.
-  const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "off" };
+  console.log("Building wasm-bindgen, once; this takes a minute or two");
+  // Optimising it would take far longer than the tool ever runs.
+  const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "0", CARGO_PROFILE_RELEASE_LTO: "off" };
   run("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--locked", "--root", prefix], env);
 }
 

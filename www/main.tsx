@@ -5,7 +5,11 @@ import { ignoreStrayClicks } from "./shell/double-clicks.ts";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/shell.css";
-import "./styles/pictures.css";
+import "./styles/gallery.css";
+import "./styles/search.css";
+import "./styles/viewer.css";
+import "./styles/map.css";
+import "./styles/phone.css";
 import "./styles/classroom.css";
 
 window.lookalike = lookalike;

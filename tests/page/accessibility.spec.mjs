@@ -51,16 +51,13 @@ test("every view passes an axe scan and fits the window, wide and light, and nar
   };
   await page.evaluate(axe.source);
   await scan("Welcome");
-  await app.button("Try the sample").click();
-  await expect(app.results()).toHaveCount(20);
+  await app.addSample("Objects", { poses: 8 });
   await page.evaluate(async () => {
-    const collection = await lookalike.open("Sample");
-    // A third of the sample fills every view, and is quicker to index and to experiment on.
-    const ids = await collection.browse();
-    await collection.remove(ids.filter((_, place) => place % 3 > 0));
-    await collection.add([new File([await collection.original(ids[0])], "copies/twin.png")]);
+    await collection.add([new File([await collection.original(0)], "copies/twin.png")]);
     await collection.indexed();
   });
+  await page.locator(".cell .pick").first().click();
+  await expect(app.results()).toHaveCount(20);
   await scan("Search");
   for (const [view, buttons] of Object.entries(STEPS)) {
     await (view === "Their category" ? app.button(view).click() : app.go(view));

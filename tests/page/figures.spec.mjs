@@ -5,8 +5,13 @@ import { FIREFOX, inFirefox } from "../support/firefox.mjs";
 import { expect, test } from "../support/fixture.mjs";
 import { privateWindow, WEBKIT_DRIVER } from "../support/webkit.mjs";
 
-const SEARCH_ALL = `(async (collection) => Promise.all((await collection.images()).map(async ({ id }) =>
-  (await collection.search(id, { limit: 5 })).map(({ path, score, label }) => [path, score, label]))))`;
+/** Runs in the page. */
+async function searchAll(opening, method) {
+  const collection = await opening;
+  const search = async ({ id }) =>
+    (await collection.search(id, { method, limit: 5 })).map(({ path, score, label }) => [path, score, label]);
+  return Promise.all((await collection.images()).map(search));
+}
 
 let made;
 
@@ -17,7 +22,8 @@ async function reference(app) {
     expect(figures.evaluations).toHaveLength(20);
     await app.go("Storage");
     const backup = (await app.save(app.button("Back up straight"))).bytes;
-    made = { figures, backup, results: await app.page.evaluate(`lookalike.open("straight").then(${SEARCH_ALL})`) };
+    const results = (method) => app.page.evaluate(`(${searchAll})(lookalike.open("straight"), "${method}")`);
+    made = { figures, backup, best: await results("best"), quick: await results("quick") };
   }
   return made;
 }
@@ -29,12 +35,13 @@ test("every figure is the same whatever the order and history of imports", async
 
 test("every figure is the same in Firefox, which also restores Chromium's backup", async ({ app }) => {
   test.skip(!FIREFOX, "Firefox is not installed");
-  const { figures, backup, results } = await reference(app);
+  const { figures, backup, best, quick } = await reference(app);
   await inFirefox(SINGLE_FILE, async (page) => {
     expect(JSON.parse(await page.evaluate(figuresScript(true)))).toEqual(figures);
     const zip = `new Blob([Uint8Array.from(atob("${backup.toString("base64")}"), (letter) => letter.charCodeAt(0))])`;
-    for (const where of ['"restored"', '"unkept", { temporary: true }'])
-      expect(await page.evaluate(`lookalike.restore(${zip}, ${where}).then(${SEARCH_ALL})`)).toEqual(results);
+    expect(await page.evaluate(`(${searchAll})(lookalike.restore(${zip}, "restored"), "best")`)).toEqual(best);
+    const unkept = `lookalike.restore(${zip}, "unkept", { temporary: true })`;
+    expect(await page.evaluate(`(${searchAll})(${unkept}, "quick")`)).toEqual(quick);
     await page.reload();
     await page.waitForSelector(".cell img");
   });

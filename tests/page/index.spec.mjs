@@ -36,15 +36,12 @@ test("1, 2, 10 and 500 identical pictures give sensible answers with every metho
 });
 
 test("a provisional answer says so, and additions and removals show at once", async ({ app }) => {
-  await app.add("c", app.folder("photos", scenes(300, 96, 64)));
+  await app.add("many", app.folder("many", scenes(300, 96, 64)));
   const early = await app.page.evaluate(() => collection.searchInDetail(0, { provisional: true }));
   expect(early).toMatchObject({ method: "histogram", provisional: true });
-  await app.page.evaluate(async () => {
-    // So many were only needed to outlast the search above.
-    const rest = (await collection.images()).filter(({ path }) => !/roll-[0-4]\//.test(path));
-    await collection.remove(rest.map(({ id }) => id));
-    await collection.indexed();
-  });
+  await app.page.evaluate(() => lookalike.delete("many"));
+  await app.add("c", app.folder("photos", scenes(50, 96, 64)));
+  await app.page.evaluate(() => collection.indexed());
   await app.add("c", app.folder("more", { "copy.jpg": resaved(jpeg(7, 96, 64), 80) }));
   const paths = await app.page.evaluate(async () => {
     const { id } = (await collection.images()).find(({ path }) => path.endsWith("photo-7.jpg"));

@@ -207,9 +207,10 @@ test("the cluster table follows k, the base image and removals", async ({ app })
 
 test("queries take feedback, a region and a category, and the overview leads to searches", async ({ app }) => {
   const { page } = app;
-  await app.button("Try the sample").click();
+  await app.addSample("Objects", { objects: 5 });
+  await page.locator(".cell .pick").first().click();
   await expect(app.results()).toHaveCount(20);
-  await page.evaluate(async () => (await lookalike.open("Sample")).indexed());
+  await page.evaluate(() => collection.indexed());
   await expect(page.getByText("provisional")).toBeHidden();
   const third = await app.results().nth(2).locator(".caption").last().textContent();
   await app.button(`Less like ${third}`).click();

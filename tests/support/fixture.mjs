@@ -57,6 +57,18 @@ class App {
     );
   }
 
+  /** As `add`, with the first `poses` of each of the sample's first `objects`. All of it takes long to index. */
+  addSample(name, { objects = 12, poses = 24 }) {
+    return this.page.evaluate(
+      async ([name, objects, poses]) => {
+        window.collection = await lookalike.open(name);
+        const isWanted = (_, place) => place < 24 * objects && place % 24 < poses;
+        return collection.add((await lookalike.sample()).filter(isWanted));
+      },
+      [name, objects, poses],
+    );
+  }
+
   button(name, page = this.page) {
     return page.getByRole("button", { name, exact: typeof name === "string" });
   }
