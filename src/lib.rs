@@ -22,3 +22,10 @@ pub mod random;
 pub mod sample;
 pub mod search;
 mod signed_bytes;
+
+// In one program with the unit tests, so that the crate is optimised for testing once and not three times.
+#[cfg(all(test, not(target_arch = "wasm32")))]
+extern crate self as lookalike;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+#[path = "../tests/native/mod.rs"]
+mod tests;

@@ -59,7 +59,7 @@ fn independent_rendering(path: &Path, srgb: &Path, like: &Picture) -> Vec<u8> {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn every_file_is_read_and_matches_an_independent_rendering() {
-    let srgb = Path::new(env!("CARGO_TARGET_TMPDIR")).join("srgb.icc");
+    let srgb = Path::new(env!("CARGO_MANIFEST_DIR")).join(".tools/srgb.icc");
     std::fs::write(&srgb, ColorProfile::new_srgb().encode().unwrap()).unwrap();
     let mut faults = Vec::new();
     for path in files() {

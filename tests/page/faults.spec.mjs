@@ -281,16 +281,21 @@ test("a database from a newer version is refused and left untouched", async ({ a
   expect(await inspect(undefined)).toEqual(upgraded);
 });
 
-test("a browser that refuses storage works for the visit, and says so", async ({ app, site }) => {
-  await app.context.close();
-  const preferences = JSON.parse(readFileSync(join(app.scratch, "profile/Default/Preferences"), "utf8"));
-  preferences.profile.default_content_setting_values = { cookies: 2 };
-  app.folder("profile/Default", { Preferences: JSON.stringify(preferences) });
-  const page = await app.start(`${site.url}lookalike.html`, { offline: false });
-  await expect(page.getByText("nothing will be kept")).toBeVisible();
-  await app.choose("Add a folder", app.folder("photos", scenes(5)));
-  await app.button("photo-3.jpg").click();
-  await expect(app.results()).toHaveCount(5);
+test.describe(() => {
+  // The headless shell has no preferences.
+  test.use({ wholeBrowser: true });
+
+  test("a browser that refuses storage works for the visit, and says so", async ({ app, site }) => {
+    await app.context.close();
+    const preferences = JSON.parse(readFileSync(join(app.scratch, "profile/Default/Preferences"), "utf8"));
+    preferences.profile.default_content_setting_values = { cookies: 2 };
+    app.folder("profile/Default", { Preferences: JSON.stringify(preferences) });
+    const page = await app.start(`${site.url}lookalike.html`, { offline: false });
+    await expect(page.getByText("nothing will be kept")).toBeVisible();
+    await app.choose("Add a folder", app.folder("photos", scenes(5)));
+    await app.button("photo-3.jpg").click();
+    await expect(app.results()).toHaveCount(5);
+  });
 });
 
 test("a browser without wasm SIMD is told the cause", async ({ app }) => {

@@ -6,6 +6,8 @@ import { DATA, expect, pick, test } from "../support/fixture.mjs";
 import { png, resaved } from "../support/pictures.mjs";
 
 test.skip(!DATA, "LOOKALIKE_DATA names no data folder");
+// These are the longest tests, and one after another they would outlast all the others.
+test.describe.configure({ mode: "parallel" });
 
 const SETS = {
   wang: { count: 1000, vocabulary: 75, quick: 95.5, best: 98 },

@@ -1,4 +1,4 @@
-use crate::collection::building::{seeded, with_paths};
+use crate::tests::collection::building::{seeded, with_paths};
 use encoding_rs::Encoding;
 use lookalike::exchange::archive::list;
 use lookalike::exchange::backup::Manifest;

@@ -1,4 +1,4 @@
-use crate::collection::building::{collection_of, record};
+use crate::tests::collection::building::{collection_of, record};
 use lookalike::collection::{CollectionError, Filter, Id, Listing, Record, Sorting};
 use lookalike::facts::Facts;
 

@@ -1,4 +1,4 @@
-use crate::collection::building::{collection_of, record, seeded};
+use crate::tests::collection::building::{collection_of, record, seeded};
 use lookalike::collection::duplicates::{
     Check, DeletionList, DuplicateKind, Findings, Review, Standing, Suspects, dismissals, pending, review,
 };

@@ -1,4 +1,4 @@
-use crate::collection::building::{collection_of, record, seeded, with_paths};
+use crate::tests::collection::building::{collection_of, record, seeded, with_paths};
 use lookalike::collection::labelling::{LabelChange, LabelError};
 use lookalike::collection::{Collection, Id, Labelling, Record};
 use lookalike::exchange::label_sheet::{LabelSheet, LabelSheetError, SheetOptions, read, write};

@@ -1,4 +1,4 @@
-use crate::collection::building::{greys, rows, with_paths};
+use crate::tests::collection::building::{greys, rows, with_paths};
 use lookalike::collection::MethodIndex;
 use lookalike::distance::Distance;
 use lookalike::evaluation::{Benchmark, Scoring, Subset, Trial};

@@ -1,4 +1,4 @@
-use crate::collection::building::{greys, index, seeded, with_paths};
+use crate::tests::collection::building::{greys, index, seeded, with_paths};
 use lookalike::collection::{Collection, CollectionError, Edit, Id, QueryPicture, Request};
 use lookalike::distance::{Distance, squared};
 use lookalike::kmeans::KMeans;

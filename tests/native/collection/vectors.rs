@@ -1,4 +1,4 @@
-use crate::collection::building::with_paths;
+use crate::tests::collection::building::with_paths;
 use lookalike::exchange::vector_file;
 use lookalike::own::Metric;
 

@@ -5,8 +5,8 @@ use lookalike::methods::local::{self, Index, MatchRelation, Query, Scope, descri
 use lookalike::picture::Picture;
 use lookalike::sample::scene;
 
-use crate::confirming::edits::*;
-use crate::confirming::shelf::{Pictures, confirmed};
+use crate::tests::confirming::edits::*;
+use crate::tests::confirming::shelf::{Pictures, confirmed};
 
 fn photo(seed: u64) -> Picture {
     scene(1000 + seed, 384, 256)

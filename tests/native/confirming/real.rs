@@ -7,8 +7,8 @@ use lookalike::picture::{Picture, prepare};
 use lookalike::random::seeded;
 use rand::Rng;
 
-use crate::confirming::edits::*;
-use crate::confirming::shelf::{Pictures, confirmed};
+use crate::tests::confirming::edits::*;
+use crate::tests::confirming::shelf::{Pictures, confirmed};
 
 const COVERS: u32 = 50;
 const CAMERAS: [&str; 4] = ["canon", "droid", "e63", "palm"];

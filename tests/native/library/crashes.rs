@@ -2,10 +2,10 @@
 //!
 //! The tabs work on different folders of one collection, so a simple model knows the outcome however they interleave.
 
-use crate::library::files::{contents, file, folder, holiday};
-use crate::library::model::Model;
-use crate::library::workers::Workers;
-use crate::library::world::{Bytes, Fault, Tab, World};
+use crate::tests::library::files::{contents, file, folder, holiday};
+use crate::tests::library::model::Model;
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Bytes, Fault, Tab, World};
 use futures::executor::block_on;
 use lookalike::collection::{Edit, Id};
 use lookalike::library::UNDO_MILLISECONDS;
@@ -118,7 +118,7 @@ impl Run {
             9 => {
                 let base = NewBase::Picture {
                     name: "base".into(),
-                    working_copy: Bytes::of(&crate::library::files::picture(step)),
+                    working_copy: Bytes::of(&crate::tests::library::files::picture(step)),
                 };
                 library.configure(SettingsChange::default(), Some(base)).await.ok();
                 library.settle(&job).await.ok();

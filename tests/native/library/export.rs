@@ -1,8 +1,8 @@
 //! Getting files out.
 
-use crate::library::files::{Visit, file, picture};
-use crate::library::workers::Workers;
-use crate::library::world::World;
+use crate::tests::library::files::{Visit, file, picture};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::World;
 use futures::executor::block_on;
 use lookalike::exchange::archive;
 use lookalike::exchange::naming::Folders;

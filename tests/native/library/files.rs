@@ -1,7 +1,7 @@
 //! Files made by code, and short ways to get them into a collection and to look at it.
 
-use crate::library::workers::Workers;
-use crate::library::world::{Bytes, Tab, World};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Bytes, Tab, World};
 use lookalike::exchange::framing::Framer;
 use lookalike::library::{Access, Catalogue, Data, Imported, Library, Picked, Source};
 use lookalike::picture::Picture;

@@ -1,8 +1,8 @@
 //! A folder that is added again, and one that only looks like it.
 
-use crate::library::files::{Visit, file, folder, picture};
-use crate::library::workers::Workers;
-use crate::library::world::{Bytes, World};
+use crate::tests::library::files::{Visit, file, folder, picture};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Bytes, World};
 use futures::executor::block_on;
 use lookalike::collection::Absence::{self, Changed, Missing, Unchecked};
 use lookalike::collection::duplicates::{Findings, Suspects, review};

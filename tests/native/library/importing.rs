@@ -1,8 +1,8 @@
 //! Imports that are cut short, and what an import makes of archives.
 
-use crate::library::files::{Visit, file, folder, picture, zip};
-use crate::library::workers::Workers;
-use crate::library::world::World;
+use crate::tests::library::files::{Visit, file, folder, picture, zip};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::World;
 use futures::executor::block_on;
 use lookalike::collection::Absence;
 

@@ -1,8 +1,8 @@
 //! The background work, and the freshness of indexes.
 
-use crate::library::files::{Visit, folder};
-use crate::library::workers::Workers;
-use crate::library::world::{Fault, World};
+use crate::tests::library::files::{Visit, folder};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Fault, World};
 use futures::executor::block_on;
 use lookalike::library::{Example, LibraryError, SearchOptions, UNDO_MILLISECONDS, Work};
 use lookalike::methods::{Kind, Method};

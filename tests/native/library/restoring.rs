@@ -1,8 +1,8 @@
 //! A restore is all or nothing, on every route.
 
-use crate::library::files::{Visit, contents, file, folder, holiday, zip};
-use crate::library::workers::Workers;
-use crate::library::world::{Bytes, World};
+use crate::tests::library::files::{Visit, contents, file, folder, holiday, zip};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Bytes, World};
 use futures::executor::block_on;
 use futures::join;
 use lookalike::library::{Access, Data, LibraryError};
@@ -20,7 +20,7 @@ fn a_cancelled_restore_leaves_only_what_another_tab_added() {
         let dropped = vec![file("Holiday.zip", &backup.get().unwrap())];
         let meanwhile = async {
             while !world.keys().iter().any(|key| key.starts_with("pack/")) {
-                crate::library::world::pause().await;
+                crate::tests::library::world::pause().await;
             }
             second.library.refresh().await.unwrap();
             assert_eq!(second.library.state().count, 0, "staged pictures are not on show");

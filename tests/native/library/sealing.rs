@@ -1,8 +1,8 @@
 //! Sealed and temporary collections, and the catalogue's names.
 
-use crate::library::files::{Visit, contents, file, folder, holiday};
-use crate::library::workers::Workers;
-use crate::library::world::{Fault, Tab, World};
+use crate::tests::library::files::{Visit, contents, file, folder, holiday};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::{Fault, Tab, World};
 use futures::executor::block_on;
 use lookalike::library::{Access, LibraryError};
 

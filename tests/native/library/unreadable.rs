@@ -1,8 +1,8 @@
 //! Pictures whose stored bytes are lost.
 
-use crate::library::files::{Visit, contents, folder};
-use crate::library::workers::Workers;
-use crate::library::world::World;
+use crate::tests::library::files::{Visit, contents, folder};
+use crate::tests::library::workers::Workers;
+use crate::tests::library::world::World;
 use futures::executor::block_on;
 use lookalike::collection::{Edit, Unreadable};
 use lookalike::library::{Access, UNDO_MILLISECONDS};

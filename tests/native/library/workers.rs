@@ -1,6 +1,6 @@
 //! A job whose workers are this thread.
 
-use crate::library::world::{Bytes, pause};
+use crate::tests::library::world::{Bytes, pause};
 use lookalike::collection::content_hash;
 use lookalike::exchange::archive::{self, ArchiveEntry};
 use lookalike::library::{Arrival, Data, Describing, Job, LibraryError, Preparation, Progress, Ready, Region, Result};

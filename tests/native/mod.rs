@@ -1,5 +1,4 @@
-//! The core's native tests. They are one program, so that they are compiled once and keep every processor busy.
-#![cfg(not(target_arch = "wasm32"))]
+//! The core's native tests. `src/lib.rs` includes them.
 
 mod collection;
 mod confirming;
