@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { constants, gzipSync } from "node:zlib";
 import { build } from "vite";
+import { assetMarkup } from "../www/api/asset-markup.ts";
 import { noteBundledPackages, notices } from "./notices.mjs";
 import { root } from "./shell.mjs";
 
@@ -70,22 +71,19 @@ export function finishPage() {
         ...scripts,
         ["notices", licences],
       ];
-      const tag = (name, packed) =>
-        `<script type="application/gzip" id="asset-${name}">${packed.toString("base64")}</script>`;
-      const tags = parts.map(([name, bytes]) => tag(name, gzipSync(bytes, { level: 9 }))).join("\n");
+      const tag = (name, packed) => assetMarkup(name, packed.toString("base64"));
+      const tags = parts.map(([name, bytes]) => tag(name, gzipSync(bytes, { level: 9 }))).join("");
       // Short repeats in weights are chance, and cost more than they save.
       const deep = gzipSync(readFileSync(join(root, DEEP_WEIGHTS)), { level: 9, strategy: constants.Z_FILTERED });
       // A page never gets the weights of another version, and no server takes the name for a hint to unpack them.
       const address = `deep-${createHash("sha256").update(deep).digest("hex").slice(0, 12)}.bin`;
       const deepTag = (isSite) =>
-        isSite
-          ? `<script type="application/gzip" id="asset-deep" data-address="${address}"></script>`
-          : tag("deep", deep);
+        isSite ? `<div hidden id="asset-deep" data-address="${address}"></div>` : tag("deep", deep);
       const built = readFileSync(join(dir, "index.html"), "utf8");
       const finished = (html, isSite) =>
         html
           .replace("<!-- policy -->", () => policy(html, isSite))
-          .replace("<!-- assets -->", () => `${tags}\n${deepTag(isSite)}`);
+          .replace("<!-- assets -->", () => tags + deepTag(isSite));
       writeFileSync(join(dir, address), deep);
       writeFileSync(join(dir, "index.html"), finished(built, true));
       writeFileSync(join(dir, "lookalike.html"), finished(built.replace(MANIFEST_LINK, ""), false));

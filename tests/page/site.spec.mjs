@@ -44,6 +44,13 @@ test("the site answers before it has the deep network, and goes on once it can f
   expect(app.errors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
 });
 
+test("no data in the single file is so long that WebKit takes long to read it", () => {
+  const parts = readFileSync(new URL(SINGLE_FILE), "latin1").split('<script type="application/gzip"').slice(1);
+  const lengths = parts.map((part) => part.indexOf("</script>"));
+  expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThan(25e6);
+  expect(Math.max(...lengths)).toBeLessThan(200_000);
+});
+
 test("the single file is under 32 MB, allows no other origin, and carries the licences", async ({ app }) => {
   expect(readFileSync(new URL(SINGLE_FILE)).length).toBeLessThan(32e6);
   const policy = await app.page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");

@@ -1,6 +1,7 @@
 // A course file is this very page, with a collection in elements of its own. Writing one, and reading the one that this is.
 import type { AssetName } from "../workers/protocol.ts";
-import { asset, decoded } from "./assets.ts";
+import { assetMarkup, PART_LENGTH } from "./asset-markup.ts";
+import { asset, breathe, decoded } from "./assets.ts";
 
 export interface CourseMark {
   /** Tells this file's collection from any other. */
@@ -8,14 +9,14 @@ export interface CourseMark {
   name: string;
 }
 
-/** A multiple of three, so that each part is base64 by itself. A browser's strings hold about 500 MB at most. */
-const PART_BYTES = 3 << 20;
+/** A multiple of three, so that each part is base64 by itself. */
+const PART_BYTES = (3 * PART_LENGTH) / 4;
 const PART = '<script type="application/zip" class="course-part">';
 const END = "</script>\n";
 
 // Taken before the page has drawn or unpacked anything.
 const head = document.head.cloneNode(true) as HTMLHeadElement;
-const assetNames = [...document.querySelectorAll("script[id^=asset-]")].map(
+const assetNames = [...document.querySelectorAll("[id^=asset-]")].map(
   ({ id }) => id.replace("asset-", "") as AssetName,
 );
 const markElement = document.querySelector<HTMLElement>("meta[name=course]");
@@ -30,6 +31,7 @@ export async function takeCarried(wanted: boolean): Promise<Blob> {
     // A file that is cut short may end in the middle of a part. The ZIP is then refused for what it lacks.
     if (wanted) parts.push(await decoded(element.textContent ?? "").catch(() => new Blob()));
     element.remove();
+    await breathe();
   }
   return new Blob(parts);
 }
@@ -47,13 +49,7 @@ async function packAssets(): Promise<Blob> {
   const parts: Blob[] = [];
   for (const name of assetNames) {
     const packed = new Blob([await asset(name)]).stream().pipeThrough(new CompressionStream("gzip"));
-    parts.push(
-      new Blob([
-        `<script type="application/gzip" id="asset-${name}">`,
-        await base64(await new Response(packed).blob()),
-        END,
-      ]),
-    );
+    parts.push(new Blob([assetMarkup(name, await base64(await new Response(packed).blob()))]));
   }
   return new Blob(parts);
 }
