@@ -31,6 +31,8 @@ test("the packed app serves itself, keeps its library, and never moves to anothe
       await app.restart(address, { offline: false, serviceWorkers: "block" });
       return await use();
     } finally {
+      // The page may be about to fetch the deep network.
+      await app.page.close();
       server.kill();
       await once(server, "exit");
     }

@@ -139,7 +139,7 @@ export const test = base.extend({
     expect(app.errors).toEqual([]);
   },
   /** dist/ under a sub-path, served from this machine. */
-  site: async ({ app: _ }, use) => {
+  site: async ({ app }, use) => {
     const server = await preview({
       root,
       configFile: false,
@@ -148,6 +148,8 @@ export const test = base.extend({
       preview: { host: "127.0.0.1", port: 0 },
     });
     await use({ url: server.resolvedUrls.local[0], close: () => server.close() });
+    // A page that outlived the server could fail to fetch the deep network.
+    await app.context.close();
     await server.close();
   },
 });
