@@ -45,8 +45,8 @@ test("the site answers before it has the deep network, and goes on once it can f
 });
 
 test("no data in the single file is so long that WebKit takes long to read it", () => {
-  const parts = readFileSync(new URL(SINGLE_FILE), "latin1").split('<script type="application/gzip"').slice(1);
-  const lengths = parts.map((part) => part.indexOf("</script>"));
+  const parts = readFileSync(new URL(SINGLE_FILE), "latin1").matchAll(/"application\/gzip">([\w+/=]+)</g);
+  const lengths = Array.from(parts, ([, base64]) => base64.length);
   expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThan(25e6);
   expect(Math.max(...lengths)).toBeLessThan(200_000);
 });
