@@ -28,9 +28,10 @@ export const carriedCourse = markElement ? ({ ...markElement.dataset } as unknow
 export async function takeCarried(wanted: boolean): Promise<Blob> {
   const parts: Blob[] = [];
   for (const element of document.querySelectorAll(".course-part")) {
-    // A file that is cut short may end in the middle of a part. The ZIP is then refused for what it lacks.
-    if (wanted) parts.push(await decoded(element.textContent ?? "").catch(() => new Blob()));
     element.remove();
+    if (!wanted) continue;
+    // A file that is cut short may end in the middle of a part. The ZIP is then refused for what it lacks.
+    parts.push(await decoded(element.textContent ?? "").catch(() => new Blob()));
     await breathe();
   }
   return new Blob(parts);
