@@ -49,11 +49,17 @@ impl Library {
         to_js(&(graph, self.0.gather(&job, distinct, vec![Kind::Signature]).await?))
     }
 
-    /// Stores what [`suspects`] gave, with the similar shots that local features add, and their sharpness.
+    /// The similar shots that only local features find.
+    #[wasm_bindgen(js_name = sameScenes)]
+    pub async fn same_scenes(&self, job: Job) -> Outcome<Vec<Id>> {
+        Ok(self.0.same_scenes(&job).await?.into_flattened())
+    }
+
+    /// Stores what [`suspects`] and [`Self::same_scenes`] gave, and the sharpness of those pictures.
     #[wasm_bindgen(js_name = setSuspects)]
-    pub async fn set_suspects(&self, job: Job, stamp: String, suspects: Vec<u8>) -> Outcome<()> {
+    pub async fn set_suspects(&self, job: Job, stamp: String, suspects: Vec<u8>, scenes: Vec<Id>) -> Outcome<()> {
         let mut suspects: Suspects = serde_json::from_slice(&suspects)?;
-        suspects.similar.extend(self.0.same_scenes(&job).await?.into_iter().map(<(Id, Id)>::from));
+        suspects.similar.extend(scenes.as_chunks().0.iter().copied().map(<(Id, Id)>::from));
         suspects.leave_out_sensor_data(&self.0.collection().records);
         let alike = suspects.similar.iter().flat_map(|&pair| <[Id; 2]>::from(pair));
         let copied = suspects.candidates.iter().flat_map(|pair| [pair.first, pair.second]);

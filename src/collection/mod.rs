@@ -7,6 +7,7 @@ pub mod dates;
 pub mod duplicates;
 mod index;
 pub mod labelling;
+pub mod pairs;
 pub mod path;
 mod query;
 mod reasons;

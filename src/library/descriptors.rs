@@ -9,6 +9,7 @@ use crate::collection::{Id, Unreadable};
 use crate::methods::{Kind, Method};
 use crate::search::Rows;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use tsify::Tsify;
 
 /// Few enough that an import never waits long for a worker.
@@ -28,9 +29,14 @@ pub struct Gathered<D> {
     pub stored: Vec<D>,
 }
 
+/// The bytes that the ids take in a stored row of this `length`, whose descriptors are `width` bytes long.
+fn ids_length(length: usize, width: usize) -> usize {
+    length / (size_of::<Id>() + width) * size_of::<Id>()
+}
+
 /// The ids in a stored row whose descriptors are `width` bytes long, and those descriptors.
 pub(super) fn split_row(row: &[u8], width: usize) -> (Vec<Id>, &[u8]) {
-    let (ids, descriptors) = row.split_at(row.len() / (size_of::<Id>() + width) * size_of::<Id>());
+    let (ids, descriptors) = row.split_at(ids_length(row.len(), width));
     (bytemuck::pod_collect_to_vec(ids), descriptors)
 }
 
@@ -199,6 +205,22 @@ impl<D: Data> Gathered<D> {
     pub async fn into_graph(self, job: &impl Job<D>, method: Method) -> Result<D> {
         Counter::new(LINKING, self.ids.len()).advance(job, 0);
         job.run(Task::BuildGraph { method, ids: self.ids, kinds: self.kinds }, self.stored).await
+    }
+
+    /// Each picture's descriptors, in the order of their kinds. They stay outside the core's memory.
+    pub(super) async fn into_pieces(self) -> Result<HashMap<Id, Vec<D>>> {
+        let mut pieces: HashMap<Id, Vec<D>> = self.ids.iter().map(|id| (*id, Vec::new())).collect();
+        let rows_per_kind = self.stored.len() / self.kinds.len();
+        for (place, row) in self.stored.iter().enumerate() {
+            let width = self.kinds[place / rows_per_kind].bytes();
+            let start = ids_length(row.size() as usize, width) as u64;
+            let ids: Vec<Id> = bytemuck::pod_collect_to_vec(&row.slice(0..start).bytes().await?);
+            for (id, start) in ids.into_iter().zip((start..).step_by(width)) {
+                pieces.entry(id).and_modify(|own| own.push(row.slice(start..start + width as u64)));
+            }
+        }
+        let is_complete = pieces.values().all(|own| own.len() == self.kinds.len());
+        if is_complete { Ok(pieces) } else { Err(LibraryError::Changed) }
     }
 
     /// Copies the descriptors into the core's memory.

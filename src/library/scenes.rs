@@ -1,12 +1,12 @@
 //! Shots of one scene that look too different for the graph to be sure, but that local features confirm.
 
 use super::confirming::KINDS;
-use super::{Counter, Data, Gathered, Host, Job, Library, LibraryError, Result, Task, in_lanes};
+use super::{Counter, Data, Host, Job, Library, LibraryError, Result, Task, in_lanes};
 use crate::collection::Id;
+use crate::collection::pairs::bring_together;
 use crate::graph::SAME_SUBJECT;
-use crate::methods::Method;
 use crate::methods::local::{self, Description};
-use crate::search::Rows;
+use crate::methods::{Kind, Method};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The derived row of the pairs that were checked, so that none is checked again after an import or a removal.
@@ -15,13 +15,14 @@ const CHECKED: &str = "same-scenes";
 const LEAST_COSINE: f32 = 0.6;
 /// So many of each picture's neighbours are looked at. One with more that are alike has its group without the rest.
 const NEAREST: usize = 5;
-/// A task takes the pairs between two blocks of so many ids, so that it needs the rows of few segments.
-const BLOCK: Id = 1024;
+/// The features of two blocks of so many ids are in memory at a time, which take 180 MB.
+const BLOCK: Id = 1 << 14;
+const PAIRS_PER_TASK: usize = 400;
 
-/// A byte for each of `pairs`, which says whether it shows one scene.
-pub(super) fn check_pairs(pairs: &[[Id; 2]], rows: &Rows) -> Vec<u8> {
-    let descriptions: HashMap<Id, Description> =
-        rows.iter().map(|(id, row)| (id, Description::from_row(row))).collect();
+/// A byte for each of `pairs`, which says whether it shows one scene. `rows` has the features of each of `ids`.
+pub(super) fn check_pairs(pairs: &[[Id; 2]], ids: Vec<Id>, rows: &[u8]) -> Vec<u8> {
+    let rows = rows.chunks_exact(KINDS.iter().map(Kind::bytes).sum());
+    let descriptions: HashMap<Id, Description> = ids.into_iter().zip(rows.map(Description::from_row)).collect();
     pairs
         .iter()
         .map(|[first, second]| u8::from(local::same_scene(&descriptions[first], &descriptions[second])))
@@ -41,7 +42,23 @@ impl<H: Host> Library<H> {
         Ok(pairs.into_iter().map(|(a, b, _)| [a, b].map(|slot| index.ids()[slot as usize])).collect())
     }
 
-    /// Those of them that geometry confirms.
+    /// Reads the features of all `pairs` once, and gives each worker those of its own pairs.
+    async fn check_scenes(&self, job: &impl Job<H::Data>, pairs: &[[Id; 2]], counter: &Counter) -> Result<Vec<u8>> {
+        let ids_of = |pairs: &[[Id; 2]]| Vec::from_iter(BTreeSet::from_iter(pairs.as_flattened().iter().copied()));
+        let features = self.gather(job, ids_of(pairs), KINDS.to_vec()).await?.into_pieces().await?;
+        let check = async |pairs: &[[Id; 2]]| {
+            job.check()?;
+            let ids = ids_of(pairs);
+            let pieces: Vec<H::Data> = ids.iter().flat_map(|id| features[id].clone()).collect();
+            let rows = H::Data::of(&H::Data::joined(&pieces).await?);
+            let outcomes = job.run(Task::SameScenes { ids, pairs: pairs.to_vec() }, vec![rows]).await?;
+            counter.advance(job, pairs.len());
+            outcomes.bytes().await
+        };
+        Ok(in_lanes(pairs.chunks(PAIRS_PER_TASK), job.lanes(), check).await?.concat())
+    }
+
+    /// The doubtful neighbours that geometry confirms.
     pub async fn same_scenes(&self, job: &impl Job<H::Data>) -> Result<Vec<[Id; 2]>> {
         self.describe(job, &KINDS, &self.live_segments()).await?;
         let (pairs, version) = (self.doubtful_neighbours(job).await?, local::VERSION.to_string());
@@ -54,16 +71,11 @@ impl<H: Host> Library<H> {
             by_blocks.entry([a.min(b) / BLOCK, a.max(b) / BLOCK]).or_default().push([a, b]);
         }
         let counter = Counter::new("Matching scenes", by_blocks.values().map(Vec::len).sum());
-        let check = async |pairs: &Vec<[Id; 2]>| {
-            job.check()?;
-            let ids = pairs.as_flattened().iter().copied().collect::<BTreeSet<Id>>().into_iter().collect();
-            let Gathered { ids, stored, .. } = self.gather(job, ids, KINDS.to_vec()).await?;
-            let outcomes = job.run(Task::SameScenes { ids, pairs: pairs.clone() }, stored).await?.bytes().await?;
-            counter.advance(job, pairs.len());
-            Ok(outcomes)
-        };
-        let outcomes = in_lanes(by_blocks.values(), job.lanes(), check).await?.concat();
-        checked.extend(by_blocks.into_values().flatten().zip(outcomes).map(|(pair, outcome)| (pair, outcome == 1)));
+        for mut pairs in by_blocks.into_values() {
+            bring_together(&mut pairs, |pair| *pair);
+            let outcomes = self.check_scenes(job, &pairs, &counter).await?;
+            checked.extend(pairs.into_iter().zip(outcomes).map(|(pair, outcome)| (pair, outcome == 1)));
+        }
         let current: BTreeMap<[Id; 2], bool> =
             pairs.iter().filter_map(|pair| Some((*pair, *checked.get(pair)?))).collect();
         let stored = postcard::to_allocvec(&current).unwrap_or_default();

@@ -1,6 +1,5 @@
 //! Computing that the library hands to a worker. A task takes bytes and gives bytes, so the shell need not know it.
 
-use super::confirming::KINDS;
 use super::descriptors::rows_from;
 use super::scenes::check_pairs;
 use super::suggesting::spread;
@@ -40,7 +39,7 @@ pub enum Task {
     Map,
     /// From a graph. Gives the id, category and confidence of each picture that fits one of `categories`.
     Spread { categories: Vec<Vec<Id>> },
-    /// From the stored local features of `ids`. Gives a byte for each pair, which says whether it shows one scene.
+    /// From the local features of `ids`, in turn. Gives a byte for each pair, which says whether it shows one scene.
     SameScenes { ids: Vec<Id>, pairs: Vec<[Id; 2]> },
     /// From some pictures' codebooks. Gives their global codebook.
     GlobalCodebook { size: CodebookSize, variant: Variant },
@@ -177,7 +176,7 @@ impl Runner {
                 [bytemuck::cast_slice(index.ids()), bytemuck::cast_slice(&places)].concat()
             }
             Task::Spread { categories } => spread(&input(), &categories, report)?,
-            Task::SameScenes { ids, pairs } => check_pairs(&pairs, &rows_from(ids, &KINDS, inputs)?),
+            Task::SameScenes { ids, pairs } => check_pairs(&pairs, ids, &input()),
             Task::GlobalCodebook { size, variant } => {
                 let values: Vec<f32> = bytemuck::pod_collect_to_vec(&input());
                 let codebooks: Vec<&[f32]> = values.chunks(size.get() * DIMENSIONS).collect();

@@ -1,6 +1,7 @@
 // Finding duplicates. The core says which pairs to check and what follows from them, and workers make the checks.
 import pMap from "p-map";
 import type { Check, Id, Inquiry, Relation, Review, Verdict } from "../generated/lookalike.js";
+import type { Sendable } from "../tasks/reading.ts";
 import { portable } from "../workers/data.ts";
 import { isNamed } from "../workers/protocol.ts";
 import type { Context } from "./background.ts";
@@ -8,7 +9,8 @@ import { type Worker, withOwnWorker } from "./pool.ts";
 import { allowance, bulk, PATIENCE_SECONDS, runAlone } from "./workers.ts";
 
 const WORKING_COPY_PAIRS_PER_TASK = 24;
-const TASKS_BETWEEN_SAVES = 200;
+/** Saving takes time in proportion to all findings so far. */
+const MILLISECONDS_BETWEEN_SAVES = 15_000;
 
 type Outcomes = (Relation | undefined)[];
 
@@ -18,17 +20,20 @@ async function openInquiry({ library, job }: Context): Promise<Inquiry> {
   if (stored) return stored;
   const [graph, signatures] = await library.suspectInputs(job);
   job.report({ stage: "Looking for candidates", done: 0, total: 1 });
-  const suspects = await withOwnWorker(job.signal, (worker) => worker.suspects(graph as Uint8Array, signatures));
-  await library.setSuspects(job, stamp, suspects);
+  const [suspects, scenes] = await Promise.all([
+    withOwnWorker(job.signal, (worker) => worker.suspects(graph as Uint8Array, signatures)),
+    library.sameScenes(job),
+  ]);
+  await library.setSuspects(job, stamp, suspects, scenes);
   return (await library.inquiry(stamp)) ?? Promise.reject(new Error("The collection changed meanwhile. Try again."));
 }
 
 async function checkWorkingCopies({ library }: Context, checks: Check[]): Promise<Outcomes> {
-  const unlessUnreadable = (error: unknown) => (isNamed(error, "Unreadable") ? undefined : Promise.reject(error));
-  const withCopy = async (id: Id) =>
-    [id, await library.workingCopy(id).then(portable).catch(unlessUnreadable)] as const;
+  const workingCopies = new Map<Id, Sendable>();
+  const fetchCopy = async (id: Id) => workingCopies.set(id, await portable(await library.workingCopy(id)));
+  const unlessUnreadable = (error: unknown) => isNamed(error, "Unreadable") || Promise.reject(error);
   const ids = new Set(checks.flatMap(({ first, second }) => [first, second]));
-  const workingCopies = new Map(await Promise.all([...ids].map(withCopy)));
+  await Promise.all([...ids].map((id) => fetchCopy(id).catch(unlessUnreadable)));
   return bulk.run((worker) => worker.verifyCopies(checks, workingCopies), PATIENCE_SECONDS);
 }
 
@@ -63,9 +68,12 @@ async function advance(context: Context, inquiry: Inquiry, pending: Check[], pro
     for (const [place, check] of checks.entries()) made.push([check, outcomes[place]]);
     progress.done += checks.length;
   };
-  const tasks = Array(Math.min(TASKS_BETWEEN_SAVES, Math.ceil(pending.length / size))).keys();
+  const saveAt = performance.now() + MILLISECONDS_BETWEEN_SAVES;
+  function* tasks() {
+    for (let task = 0; task * size < pending.length && (task === 0 || performance.now() < saveAt); task++) yield task;
+  }
   try {
-    await pMap(tasks, run, { concurrency: job.lanes });
+    await pMap(tasks(), run, { concurrency: job.lanes });
   } finally {
     for (const [check, outcome] of made) library.noteOutcome(inquiry, check, outcome);
     if (made.some(([, outcome]) => outcome)) await library.saveFindings(inquiry);

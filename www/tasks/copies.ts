@@ -1,6 +1,6 @@
 // What a pool worker does in the search for copies. A check whose files cannot be read has no outcome.
 import * as core from "../generated/lookalike.js";
-import { bytesOf } from "../workers/data.ts";
+import { bytesOf, readTogether } from "../workers/data.ts";
 import { decodeWorkingCopy, type Sendable, withFile } from "./reading.ts";
 
 const readOriginal = (data: Sendable) => withFile(data, Number.POSITIVE_INFINITY, (file) => new core.Original(file));
@@ -8,10 +8,11 @@ const readOriginal = (data: Sendable) => withFile(data, Number.POSITIVE_INFINITY
 export const copyTasks = {
   suspects: core.suspects,
 
-  async verifyCopies(checks: core.Check[], workingCopies: Map<core.Id, Sendable | undefined>) {
+  async verifyCopies(checks: core.Check[], workingCopies: Map<core.Id, Sendable>) {
     const pictures = new Map<core.Id, core.Pixels>();
-    for (const [id, data] of workingCopies) {
-      const bytes = data && (await bytesOf(data).catch(() => undefined));
+    const contents = await readTogether([...workingCopies.values()]);
+    for (const [place, id] of [...workingCopies.keys()].entries()) {
+      const bytes = await bytesOf(contents[place] as Sendable).catch(() => undefined);
       if (bytes) pictures.set(id, decodeWorkingCopy(bytes));
     }
     const outcomes = checks.map(({ first, second, alignment }) => {

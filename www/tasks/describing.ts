@@ -1,7 +1,7 @@
 // The core's tasks, and turning files into descriptors.
 import { transfer } from "comlink";
 import * as core from "../generated/lookalike.js";
-import { bytesOf } from "../workers/data.ts";
+import { bytesOf, readTogether } from "../workers/data.ts";
 import { host } from "../workers/host.ts";
 import { type Bytes, isNamed, messageOf } from "../workers/protocol.ts";
 import { makeReadable, readSource, type Sendable, workingPixels } from "./reading.ts";
@@ -45,13 +45,15 @@ function outcomeOf(error: unknown): Outcome {
   return isNamed(error, "Archive") ? "archive" : { failed: messageOf(error) };
 }
 
-/** Reads all `arrivals` at once, so that waiting for one overlaps decoding another. */
 export async function prepareAll(
   arrivals: core.Arrival<Sendable>[],
   { kinds }: core.Describing<Sendable>,
   allowance: number,
 ): Promise<Outcome[]> {
-  const outcomes = await Promise.all(arrivals.map((arrival) => prepare(arrival, kinds, allowance).catch(outcomeOf)));
+  const contents = await readTogether(arrivals.map(({ source }) => source.data));
+  const prepareOne = ({ source, ...rest }: core.Arrival<Sendable>, place: number) =>
+    prepare({ ...rest, source: { ...source, data: contents[place] as Sendable } }, kinds, allowance).catch(outcomeOf);
+  const outcomes = await Promise.all(arrivals.map(prepareOne));
   const pictures = outcomes.flatMap((one) => (typeof one === "object" && "ready" in one ? [one.ready] : []));
   const files = pictures.flatMap(({ original, workingCopy, thumbnail }) => [original, workingCopy, thumbnail]);
   return transfer(

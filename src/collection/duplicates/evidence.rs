@@ -4,6 +4,7 @@
 
 use super::grouping::Partition;
 use super::{Check, Findings, Suspects, merit, remaining};
+use crate::collection::pairs::bring_together;
 use crate::collection::{Record, Records};
 use crate::copies::{Candidate, Difference, Relation};
 use crate::picture::{Format, is_own_working_copy};
@@ -32,7 +33,9 @@ pub(super) struct Evidence<'a> {
 
 /// The checks to make next: all of working copies, or all of originals. Their outcomes may call for more.
 pub fn pending(records: &Records, suspects: &Suspects, findings: &Findings) -> Vec<Check> {
-    gather(records, suspects, findings).pending
+    let mut checks = gather(records, suspects, findings).pending;
+    bring_together(&mut checks, |check| [check.first, check.second]);
+    checks
 }
 
 pub(super) fn gather<'a>(records: &'a Records, suspects: &Suspects, findings: &'a Findings) -> Evidence<'a> {
