@@ -37,9 +37,7 @@ impl Centroids {
     /// The centroid nearest to `point` by squared Euclidean distance.
     #[inline]
     pub fn nearest(&self, point: &[f32]) -> Nearest {
-        // Each lane keeps its own best two, so the loop has no branch to mispredict.
-        let (mut best, mut second) = (f32x4::splat(f32::INFINITY), f32x4::splat(f32::INFINITY));
-        let (mut best_index, mut index) = (f32x4::ZERO, f32x4::from([0.0, 1.0, 2.0, 3.0]));
+        let mut race = Race::new();
         for block in self.blocks.chunks_exact(self.dimensions) {
             let mut totals = [f32x4::ZERO; 2];
             for (values, &coordinate) in block.iter().zip(point) {
@@ -48,13 +46,42 @@ impl Centroids {
                     *total += difference * difference;
                 }
             }
-            for total in totals {
-                best_index = total.simd_lt(best).select(index, best_index);
-                second = second.fast_min(best.fast_max(total));
-                best = best.fast_min(total);
-                index += f32x4::splat(4.0);
-            }
+            race.enter(totals);
         }
+        race.winner()
+    }
+}
+
+/// The two smallest distances so far. Each lane keeps its own two, so there is no branch to mispredict.
+#[derive(Clone, Copy)]
+pub(super) struct Race {
+    best: f32x4,
+    second: f32x4,
+    best_index: f32x4,
+    next_index: f32x4,
+}
+
+impl Race {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let far = f32x4::splat(f32::INFINITY);
+        Self { best: far, second: far, best_index: f32x4::ZERO, next_index: f32x4::from([0.0, 1.0, 2.0, 3.0]) }
+    }
+
+    /// Takes the squared distances to the next block of centroids.
+    #[inline(always)]
+    pub fn enter(&mut self, block: [f32x4; 2]) {
+        for squares in block {
+            self.best_index = squares.simd_lt(self.best).select(self.next_index, self.best_index);
+            self.second = self.second.fast_min(self.best.fast_max(squares));
+            self.best = self.best.fast_min(squares);
+            self.next_index += f32x4::splat(4.0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn winner(&self) -> Nearest {
+        let Self { best, second, best_index, .. } = *self;
         let squared = smallest(best);
         let index = smallest(best.simd_eq(f32x4::splat(squared)).select(best_index, f32x4::splat(f32::INFINITY)));
         let runner_up = smallest(best_index.simd_eq(f32x4::splat(index)).select(second, best));

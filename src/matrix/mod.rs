@@ -139,6 +139,20 @@ impl Panel {
             |row, sums| take(row, f32x8::from_i32x8(sums) * (self.scales * rows.scales[row])),
         );
     }
+
+    /// The same for the `chosen` rows, which `take` gets by their places among these.
+    #[inline(always)]
+    pub fn multiply_chosen(&self, rows: &Matrix, chosen: &[u32], mut take: impl FnMut(usize, f32x8)) {
+        let row_at = |place: usize| chosen[place] as usize;
+        Wide.multiply_some(
+            cast_slice(&rows.values),
+            chosen.len(),
+            row_at,
+            &self.pairs,
+            #[inline(always)]
+            |place, sums| take(place, f32x8::from_i32x8(sums) * (self.scales * rows.scales[row_at(place)])),
+        );
+    }
 }
 
 /// The nearest integers. Adding 1.5 * 2^23 leaves them in the low bits, far sooner than wasm's own conversion does.

@@ -41,26 +41,38 @@ pub trait Kernel {
 
     /// Gives `take` the number of each of `rows`, in order, and its dot products with `columns`.
     #[inline(always)]
-    fn multiply(&self, rows: &[i32], columns: &Columns, mut take: impl FnMut(usize, i32x8)) {
-        let count = rows.len() / columns.len();
+    fn multiply(&self, rows: &[i32], columns: &Columns, take: impl FnMut(usize, i32x8)) {
+        self.multiply_some(rows, rows.len() / columns.len(), |row| row, columns, take);
+    }
+
+    /// The same for `count` of the rows, whose numbers `row_at` gives. `take` gets their places among these.
+    #[inline(always)]
+    fn multiply_some(
+        &self,
+        rows: &[i32],
+        count: usize,
+        row_at: impl Fn(usize) -> usize,
+        columns: &Columns,
+        mut take: impl FnMut(usize, i32x8),
+    ) {
         let tiled = count / TILE * TILE;
         for first in (0..tiled).step_by(TILE) {
-            let sums = self.tile::<TILE>(first, lines(rows, first, columns.len()), columns);
+            let sums = self.tile::<TILE>(first, lines(rows, |row| row_at(first + row), columns.len()), columns);
             for row in 0..TILE {
                 take(first + row, cast(sums[row]));
             }
         }
         for row in tiled..count {
-            take(row, cast(self.tile::<1>(row, lines(rows, row, columns.len()), columns)));
+            take(row, cast(self.tile::<1>(row, lines(rows, |_| row_at(row), columns.len()), columns)));
         }
     }
 }
 
 #[inline(always)]
-fn lines<const ROWS: usize>(rows: &[i32], first: usize, depth: usize) -> [&[i32]; ROWS] {
+fn lines<const ROWS: usize>(rows: &[i32], row_at: impl Fn(usize) -> usize, depth: usize) -> [&[i32]; ROWS] {
     let mut lines = [&rows[..depth]; ROWS];
     for row in 0..ROWS {
-        lines[row] = &rows[(first + row) * depth..][..depth];
+        lines[row] = &rows[row_at(row) * depth..][..depth];
     }
     lines
 }
