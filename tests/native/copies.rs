@@ -11,6 +11,8 @@ use lookalike::random::{Random, seeded};
 use lookalike::sample::{self, scene};
 use rand::Rng;
 
+use crate::tests::support::in_data;
+
 #[derive(Clone, Copy, Debug)]
 enum Edit {
     Crop,
@@ -214,10 +216,8 @@ fn underexposed_pictures_are_similar_only_if_they_fit_on_each_other() {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn copies_of_real_photos_are_found_and_other_views_are_not() {
-    let data = PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the data folder"));
     let load = |folder: &str| -> Vec<Picture> {
-        let mut paths: Vec<PathBuf> =
-            data.join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        let mut paths: Vec<PathBuf> = in_data(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
         paths.sort();
         paths
             .iter()

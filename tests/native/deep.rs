@@ -1,20 +1,11 @@
 //! The deep network, against PyTorch's output.
 
-use std::path::Path;
-
 use lookalike::methods::NetworkError;
 use lookalike::methods::deep::{DESCRIPTOR_BYTES, DeepNetwork};
 use lookalike::picture::Picture;
 use safetensors::{Dtype, SafeTensors};
 
-fn weights(name: &str) -> Vec<u8> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!(".tools/weights/{name}.safetensors"));
-    std::fs::read(path).expect("no weights: run `node scripts/weights.mjs`")
-}
-
-fn pattern() -> Picture {
-    Picture::from_fn(168, 168, |x, y| [x as u8, y as u8, (x * y) as u8])
-}
+use crate::tests::support::{pattern, pytorch_output, weights};
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -23,11 +14,8 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn the_class_token_is_that_of_pytorch_but_for_rounding() {
-    let data = std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures");
-    let text = std::fs::read(Path::new(&data).join("../deep-expected.json")).unwrap();
-    let expected = serde_json::from_slice::<serde_json::Value>(&text).unwrap()["class_token"].take();
-    let expected: Vec<f32> = serde_json::from_value(expected).unwrap();
-    let found = DeepNetwork::load(&weights("deep")).unwrap().embed(&pattern());
+    let expected = pytorch_output("deep", "class_token");
+    let found = DeepNetwork::load(&weights("deep")).unwrap().embed(&pattern(168));
     let lengths = [&found, &expected].map(|token| dot(token, token).sqrt());
     let cosine = dot(&found, &expected) / lengths[0] / lengths[1];
     println!("cosine {cosine}");
@@ -37,11 +25,11 @@ fn the_class_token_is_that_of_pytorch_but_for_rounding() {
 #[test]
 fn a_descriptor_does_not_depend_on_the_picture_before() {
     let mut network = DeepNetwork::load(&weights("deep")).unwrap();
-    let first = network.describe(&pattern());
+    let first = network.describe(&pattern(168));
     assert_eq!(first.len(), DESCRIPTOR_BYTES);
     assert_ne!(network.describe(&Picture::from_fn(1, 3, |_, _| [255, 0, 90])), first);
-    network.patches(&pattern());
-    assert_eq!(network.describe(&pattern()), first);
+    network.patches(&pattern(168));
+    assert_eq!(network.describe(&pattern(168)), first);
 }
 
 #[test]

@@ -6,11 +6,12 @@ use std::process::Command;
 use lookalike::picture::{Format, Picture, inspect, prepare};
 use moxcms::ColorProfile;
 
+use crate::tests::support::in_data;
+
 /// The files in the subfolders of `formats`, and the camera photos.
 fn files() -> Vec<PathBuf> {
-    let data = PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the data folder"));
     let entries = |folder: PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let folders = entries(data.join("formats")).filter(|path| path.is_dir()).chain([data.join("camera")]);
+    let folders = entries(in_data("formats")).filter(|path| path.is_dir()).chain([in_data("camera")]);
     let files: Vec<PathBuf> = folders.flat_map(entries).collect();
     assert!(!files.is_empty());
     files

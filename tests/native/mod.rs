@@ -12,3 +12,4 @@ mod originals;
 mod pictures;
 mod retrieval;
 mod sample;
+pub mod support;

@@ -1,20 +1,11 @@
 //! The forward pass, against PyTorch's output and against a plain statement of the architecture.
 
-use std::path::Path;
-
 use lookalike::methods::NetworkError;
 use lookalike::methods::network::{DESCRIPTOR_BYTES, Network};
 use lookalike::picture::Picture;
 use safetensors::{Dtype, SafeTensors};
 
-fn weights() -> Vec<u8> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/weights/network.safetensors");
-    std::fs::read(path).expect("no weights: run `node scripts/weights.mjs`")
-}
-
-fn pattern() -> Picture {
-    Picture::from_fn(224, 224, |x, y| [x as u8, y as u8, (x * y) as u8])
-}
+use crate::tests::support::{pattern, pytorch_output, weights};
 
 fn assert_close(found: &[f32], expected: &[f32]) {
     assert_eq!(found.len(), expected.len());
@@ -26,35 +17,32 @@ fn assert_close(found: &[f32], expected: &[f32]) {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn the_embedding_is_that_of_pytorch() {
-    let data = std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures");
-    let text = std::fs::read(Path::new(&data).join("../network-expected.json")).unwrap();
-    let expected = serde_json::from_slice::<serde_json::Value>(&text).unwrap()["embedding"].take();
-    let found = Network::load(&weights()).unwrap().embed(&pattern());
-    assert_close(&found, &serde_json::from_value::<Vec<f32>>(expected).unwrap());
+    let found = Network::load(&weights("network")).unwrap().embed(&pattern(224));
+    assert_close(&found, &pytorch_output("network", "embedding"));
 }
 
 #[test]
 fn the_embedding_is_that_of_plain_loops_in_floats() {
-    let bytes = weights();
+    let bytes = weights("network");
     let (mut network, plain) = (Network::load(&bytes).unwrap(), Plain(SafeTensors::deserialize(&bytes).unwrap()));
     // White gives the first layer its largest sums.
-    for picture in [pattern(), Picture::from_fn(224, 224, |_, _| [255; 3])] {
+    for picture in [pattern(224), Picture::from_fn(224, 224, |_, _| [255; 3])] {
         assert_close(&network.embed(&picture), &plain.embed(&picture));
     }
 }
 
 #[test]
 fn a_descriptor_does_not_depend_on_the_picture_before() {
-    let mut network = Network::load(&weights()).unwrap();
-    let first = network.describe(&pattern());
+    let mut network = Network::load(&weights("network")).unwrap();
+    let first = network.describe(&pattern(224));
     assert_eq!(first.len(), DESCRIPTOR_BYTES);
     assert_ne!(network.describe(&Picture::from_fn(1, 3, |_, _| [255, 0, 90])), first);
-    assert_eq!(network.describe(&pattern()), first);
+    assert_eq!(network.describe(&pattern(224)), first);
 }
 
 #[test]
 fn cut_or_foreign_weights_are_refused() {
-    let bytes = weights();
+    let bytes = weights("network");
     for length in [0, 7, 1000, bytes.len() - 1] {
         assert!(matches!(Network::load(&bytes[..length]), Err(NetworkError::Damaged(_))));
     }

@@ -1,7 +1,5 @@
 //! Comparing originals: what is a plain reduction of what.
 
-use std::path::PathBuf;
-
 use image::codecs::png::PngEncoder;
 use image::imageops::{self, FilterType};
 use image::{ExtendedColorType, ImageEncoder, RgbImage};
@@ -11,6 +9,8 @@ use lookalike::picture::{Original, Picture, decode};
 use lookalike::random::seeded;
 use lookalike::sample::scene;
 use rand::Rng;
+
+use crate::tests::support::in_data;
 
 fn relation(first: &[u8], second: &[u8]) -> Relation {
     let [first, second] = [first, second].map(|file| Original::read(file.into()).unwrap());
@@ -212,10 +212,9 @@ fn pictures_of_a_few_pixels_are_compared_without_a_fault() {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn real_photos_are_kept_and_their_ordinary_copies_listed() {
-    let data = PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the data folder"));
     let (mut ordinary, mut listed, mut all) = (0, 0, 0);
     for number in (3..1000).step_by(10) {
-        let original = std::fs::read(data.join(format!("wang/{number}.jpg"))).unwrap();
+        let original = std::fs::read(in_data(&format!("wang/{number}.jpg"))).unwrap();
         for (name, is_ordinary, copy) in plain_copies(&original) {
             let found = relation(&original, &copy);
             assert!(!matches!(found, FirstIsReduction(_)), "{name} of {number}: {found:?}");

@@ -1,6 +1,5 @@
 //! Outside queries and relevance feedback on the Wang photos.
 
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use lookalike::graph::Example::{Outside, Stored};
@@ -8,6 +7,8 @@ use lookalike::graph::{Example, Index, Recipe};
 use lookalike::methods::network::Network;
 use lookalike::methods::vocabulary;
 use lookalike::picture::{Picture, prepare};
+
+use crate::tests::support::{in_data, weights};
 
 const PHOTOS: usize = 1000;
 const CLASS_SIZE: usize = 100;
@@ -25,11 +26,8 @@ struct Wang {
 }
 
 static WANG: LazyLock<Wang> = LazyLock::new(|| {
-    let folder =
-        PathBuf::from(std::env::var_os("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures"))
-            .join("wang");
-    let weights = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/weights/network.safetensors"));
-    let mut network = Network::load(&weights.expect("no weights: run `node scripts/weights.mjs`")).unwrap();
+    let folder = in_data("wang");
+    let mut network = Network::load(&weights("network")).unwrap();
     let mut row = |picture: &Picture| [vocabulary::describe(picture), network.describe(picture)].concat();
     let mut wang = Wang { photos: Vec::new(), copies: Vec::new(), parts: Vec::new() };
     for number in 0..PHOTOS {

@@ -5,10 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use lookalike::picture::Picture;
 use lookalike::sample::{COUNT, POSES, path, render, scene};
 
-fn mean_difference(first: &Picture, second: &Picture) -> f64 {
-    let total: u32 = first.rgb().iter().zip(second.rgb()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-    f64::from(total) / first.rgb().len() as f64
-}
+use crate::tests::support::mean_difference;
 
 #[test]
 fn paths_are_sorted_and_give_each_object_a_folder_of_poses() {

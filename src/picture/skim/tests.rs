@@ -70,7 +70,7 @@ fn files_under(folder: &Path) -> Vec<std::path::PathBuf> {
 #[test]
 #[ignore = "needs LOOKALIKE_DATA"]
 fn real_files_are_skimmed_to_the_decoders_pixels() {
-    for path in files_under(Path::new(&std::env::var("LOOKALIKE_DATA").unwrap())) {
+    for path in files_under(&crate::tests::support::in_data("")) {
         let file = std::fs::read(&path).unwrap();
         match skimmed(&file) {
             Some(ours) => assert!(Some(ours) == decoded_at_an_eighth(&file), "{path:?}"),

@@ -10,6 +10,8 @@ use rand::Rng;
 use crate::tests::confirming::edits::*;
 use crate::tests::confirming::shelf::{Pictures, confirmed};
 
+use crate::tests::support::in_data;
+
 const COVERS: u32 = 50;
 const CAMERAS: [&str; 4] = ["canon", "droid", "e63", "palm"];
 /// The collection holds the first five classes of Wang, then the covers, then their photos.
@@ -17,8 +19,7 @@ const OTHERS: u32 = 500;
 const FIRST_PHOTO: u32 = OTHERS + COVERS;
 
 fn read(path: String) -> Picture {
-    let folder = std::env::var("LOOKALIKE_DATA").expect("LOOKALIKE_DATA names the folder of real pictures");
-    prepare(std::fs::read(format!("{folder}/{path}")).unwrap().as_slice().into()).unwrap().picture
+    prepare(std::fs::read(in_data(&path)).unwrap().as_slice().into()).unwrap().picture
 }
 
 fn wang(number: u32) -> Picture {

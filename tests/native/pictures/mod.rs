@@ -17,14 +17,10 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use self::files::*;
+use crate::tests::support::mean_difference;
 
 fn read(file: &[u8]) -> Picture {
     decode(file.into()).unwrap()
-}
-
-fn mean_difference(first: &Picture, second: &Picture) -> f64 {
-    assert_eq!((first.width(), first.height()), (second.width(), second.height()));
-    first.rgb().iter().zip(second.rgb()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / first.rgb().len() as f64
 }
 
 #[test]
