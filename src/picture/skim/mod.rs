@@ -6,6 +6,7 @@
 //! The pixels are exactly those of `zune-jpeg`, which decodes every file that this declines.
 
 mod blocks;
+mod colour;
 mod frame;
 mod huffman;
 mod stream;
@@ -18,6 +19,8 @@ use self::stream::{Scan, Stream};
 /// The samples of the reduced picture: grey, or RGB for a file in YCbCr. `None` if anything is irregular.
 ///
 /// `segments` are the markers and parameters up to the first scan's, and `coded` is the rest of the file.
+// A browser optimises a hot function as a whole, so each hot loop stays out of its large callers.
+#[inline(never)]
 pub fn skim<'a>(segments: impl Iterator<Item = (u8, &'a [u8])>, coded: &[u8]) -> Option<Vec<u8>> {
     let frame = Frame::read(segments)?;
     let [across, down] = frame.luma_blocks;
@@ -41,17 +44,13 @@ pub fn skim<'a>(segments: impl Iterator<Item = (u8, &'a [u8])>, coded: &[u8]) ->
     if streams.next().is_some() {
         return None;
     }
-    let channels = frame.components.len();
-    let mut samples = vec![0; width * height * channels];
-    for (y, line) in samples.chunks_exact_mut(width * channels).enumerate() {
-        let (units, first) = (&units[y / down * columns..][..columns], y % down * across);
-        match (channels, across) {
-            (1, _) => line.iter_mut().zip(units).for_each(|(sample, unit)| *sample = unit[0][0]),
-            (_, 1) => paint::<1>(line.as_chunks_mut().0, units, first),
-            _ => paint::<2>(line.as_chunks_mut().0, units, first),
-        }
+    if frame.components.len() == 1 {
+        return Some(units.iter().map(|unit| unit[0][0]).collect());
     }
-    Some(samples)
+    let spread = if across == 1 { spread::<1> } else { spread::<2> };
+    let fill =
+        |y: usize, lines: [&mut [u8]; 3]| spread(&units[y / down * columns..][..columns], y % down * across, lines);
+    Some(colour::painted(width, height, fill))
 }
 
 /// A minimum coded unit: for each component, up to four pixels in reading order.
@@ -82,19 +81,14 @@ fn read_units<'a>(frame: &Frame, mut stream: Stream<'a>, units: &mut [Unit]) -> 
     Some(stream)
 }
 
-/// Fills a `line` with `ACROSS` pixels of each unit, from its `first`.
-fn paint<const ACROSS: usize>(line: &mut [[u8; 3]], units: &[Unit], first: usize) {
-    for (pixels, unit) in line.chunks_mut(ACROSS).zip(units) {
-        for (pixel, place) in pixels.iter_mut().zip(first..) {
-            *pixel = to_rgb(unit.map(|samples| samples[place % 4]));
-        }
+/// Fills each component's line with `ACROSS` pixels of each unit, from its `first`.
+#[inline(never)]
+fn spread<const ACROSS: usize>(units: &[Unit], first: usize, lines: [&mut [u8]; 3]) {
+    let [lumas, blues, reds] = lines.map(|line| line.as_chunks_mut::<ACROSS>().0);
+    let first = first.min(4 - ACROSS);
+    for (((unit, luma), blue), red) in units.iter().zip(lumas).zip(blues).zip(reds) {
+        luma.copy_from_slice(&unit[0][first..][..ACROSS]);
+        blue.copy_from_slice(&unit[1][first..][..ACROSS]);
+        red.copy_from_slice(&unit[2][first..][..ACROSS]);
     }
-}
-
-/// JFIF's conversion, with 16 bits of fraction.
-#[inline(always)]
-fn to_rgb([luma, blue, red]: [u8; 3]) -> [u8; 3] {
-    let (blue, red) = (i32::from(blue) - 128, i32::from(red) - 128);
-    let offsets = [91_881 * red, -22_554 * blue - 46_802 * red, 116_130 * blue];
-    offsets.map(|offset| (i32::from(luma) + ((offset + 32_768) >> 16)).clamp(0, 255) as u8)
 }
