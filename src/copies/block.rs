@@ -4,7 +4,10 @@ use std::array::from_fn;
 use std::f32::consts::PI;
 use std::sync::LazyLock;
 
-use crate::matrix::{add_scaled, dot};
+use bytemuck::cast;
+use wide::f32x8;
+
+use crate::matrix::dot;
 
 /// The side of a block.
 pub const SIDE: u32 = 8;
@@ -22,11 +25,10 @@ static WAVES: LazyLock<[Block; 2]> = LazyLock::new(|| {
 });
 
 fn product(left: &Block, right: &Block) -> Block {
-    let mut product = [0.0; 64];
-    for (row, weights) in product.as_chunks_mut::<8>().0.iter_mut().zip(left.as_chunks::<8>().0) {
-        right.as_chunks::<8>().0.iter().zip(weights).for_each(|(term, &weight)| add_scaled(row, term, weight));
-    }
-    product
+    let terms: [f32x8; 8] = cast(*right);
+    let row =
+        |weights: &[f32; 8]| terms.iter().zip(weights).fold(f32x8::ZERO, |sum, (term, weight)| sum + *term * *weight);
+    cast::<[f32x8; 8], _>(from_fn(|index| row(&left.as_chunks().0[index])))
 }
 
 /// JPEG's cosine transform. It keeps the sum of squares.

@@ -118,13 +118,14 @@ impl Evidence {
     }
 }
 
-/// Weighs the evidence around `samples`, which are places in `small`. At one size, `small` has the coarser steps.
-pub fn lineage(large: &Original, small: &Original, samples: &[[u32; 2]]) -> Lineage {
+/// Weighs the evidence around `samples`, which are places in `small` that gave `blocks` when they were [`sampled`].
+/// At one size, `small` has the coarser steps.
+pub fn lineage(large: &Original, small: &Original, samples: &[[u32; 2]], blocks: Vec<Residual>) -> Lineage {
     let [large_sides, small_sides] = [large, small].map(|original| sides(&original.picture).map(u64::from));
     let in_large =
         |at: &[u32; 2]| [0, 1].map(|axis| (u64::from(at[axis]) * large_sides[axis] / small_sides[axis]) as u32);
     let of_large = Evidence::new(large, sampled(large, small, &samples.iter().map(in_large).collect::<Vec<_>>()));
-    let of_small = Evidence::new(small, sampled(small, large, samples));
+    let of_small = Evidence::new(small, blocks);
     if large_sides == small_sides { at_one_size(of_large, of_small) } else { at_two_sizes(of_large, of_small) }
 }
 

@@ -60,7 +60,8 @@ fn agreement(large: &Original, small: &Original) -> Result<Lineage, Relation> {
     let is_stated =
         sides(&large.picture) == sides(&small.picture) && ![large, small].iter().any(|one| one.coding == Coding::Lossy);
     let most = if is_stated { STATED_SPOT } else { UNSTATED_SPOT };
-    let [usual, worst] = spot_errors(large, small, [&samples, &survey.suspects()], is_stated);
+    let [blocks, suspects] = [&samples, &survey.suspects()].map(|places| sampled(small, large, places));
+    let [usual, worst] = spot_errors(large, small, [&blocks, &suspects], is_stated);
     // A palette may have no colour at all for some small thing.
     let has_palette = |one: &Original| one.coding == Coding::Lossy && matches!(one.format, Format::Gif | Format::Png);
     let lost_colours = has_palette(large) != has_palette(small);
@@ -68,7 +69,7 @@ fn agreement(large: &Original, small: &Original) -> Result<Lineage, Relation> {
         return Err(Relation::Different);
     }
     require(worst <= most && survey.colour_spot(slack) <= DOUBTFUL_COLOUR, Difference::Detail)?;
-    Ok(lineage(large, small, &samples))
+    Ok(lineage(large, small, &samples, blocks))
 }
 
 /// A file goes only if the other has all its metadata. Where the pixels leave it open, the one with more is the source.
@@ -129,11 +130,10 @@ fn usual(values: impl Iterator<Item = f32>) -> f32 {
 
 /// The usual error among the samples' blocks and the worst among the suspects': what neither file's coding explains, as
 /// a share of the block's contrast and the noise floor.
-fn spot_errors(large: &Original, small: &Original, places: [&[[u32; 2]]; 2], is_stated: bool) -> [f32; 2] {
+fn spot_errors(large: &Original, small: &Original, [samples, suspects]: [&[Residual]; 2], is_stated: bool) -> [f32; 2] {
     /// A codec that states no steps, or a resizer, may err by this many times its usual error, up to a limit.
     const UNEVENNESS: f32 = 3.0;
     const MOST_USUAL_ERROR: f32 = 8.0;
-    let [samples, suspects] = places.map(|places| sampled(small, large, places));
     let usual_error = usual(samples.iter().map(|residual| block::power(&residual.error).sqrt()));
     let unstated = if is_stated { 0.0 } else { usual_error.min(MOST_USUAL_ERROR) };
     let scale = small.picture.width() as f32 / large.picture.width() as f32;

@@ -17,24 +17,24 @@ const TILE_BLOCKS: u32 = 4;
 /// How far the widest kernel reaches.
 const REACH: f32 = 3.0;
 
-/// A resampling kernel, and whether it widens when a picture shrinks, as it must to avoid aliasing.
-type Kernel = (fn(f32) -> f32, bool);
+/// A resampling kernel, how far it reaches, and whether it widens when a picture shrinks, as it must to avoid aliasing.
+type Kernel = (fn(f32) -> f32, f32, bool);
 
 /// The first is the usual one, and the second the softest.
 const KERNELS: [Kernel; 8] = [
-    (cubic, true),
-    (spline, true),
-    (lanczos, true),
-    (tent, true),
-    (nearest, true),
-    (tent, false),
-    (nearest, false),
-    (|x| nearest(-x), false),
+    (cubic, 2.0, true),
+    (spline, 2.0, true),
+    (lanczos, REACH, true),
+    (tent, 1.0, true),
+    (nearest, 0.6, true),
+    (tent, 1.0, false),
+    (nearest, 0.6, false),
+    (|x| nearest(-x), 0.6, false),
 ];
 
 /// Of two samples that are equally near, this takes the later one, despite rounding.
 fn nearest(x: f32) -> f32 {
-    f32::from(u8::from((x - 0.001).round() == 0.0))
+    f32::from(u8::from((x - 0.001).abs() < 0.5))
 }
 
 fn tent(x: f32) -> f32 {
@@ -153,7 +153,12 @@ pub fn sides(picture: &Picture) -> [u32; 2] {
 }
 
 fn tile<T>(picture: &Picture, columns: &Range<u32>, rows: &Range<u32>, value: impl Fn([u8; 3]) -> T) -> Vec<T> {
-    rows.clone().flat_map(|y| columns.clone().map(move |x| picture.pixel(x, y))).map(value).collect()
+    let mut tile = Vec::with_capacity(columns.len() * rows.len());
+    for y in rows.clone() {
+        let row = &picture.pixels()[(y * picture.width() + columns.start) as usize..][..columns.len()];
+        tile.extend(row.iter().map(|pixel| value(*pixel)));
+    }
+    tile
 }
 
 /// Where the samples of a tile lie along one axis of the other picture.
@@ -175,16 +180,28 @@ impl Axis {
         Self { centres, shrinking: shrinking as f32, reached }
     }
 
-    /// For each sample of the tile, the first of the reached samples that counts, and the weights from there on.
-    fn weights(&self, (kernel, widens): Kernel) -> Vec<(usize, Vec<f32>)> {
-        let width = if widens { self.shrinking } else { 1.0 };
-        let taps = |&centre: &f32| {
-            let taps = (centre - REACH * width) as usize..self.reached.len().min((centre + REACH * width) as usize + 1);
-            let weights: Vec<f32> = taps.clone().map(|tap| kernel((tap as f32 + 0.5 - centre) / width)).collect();
-            let total: f32 = weights.iter().sum();
-            (taps.start, weights.iter().map(|weight| weight / total).collect())
-        };
-        self.centres.iter().map(taps).collect()
+    /// Resamples `lines`, one for each reached sample, to one for each of the tile's. They come out transposed, so that
+    /// the other axis can take whole lines too.
+    #[inline(never)]
+    fn resampled(&self, lines: &[f32], (kernel, reach, widens): Kernel) -> Vec<f32> {
+        let (width, length) = (if widens { self.shrinking } else { 1.0 }, lines.len() / self.reached.len());
+        let (mut transposed, mut sums) = (vec![0.0; length * self.centres.len()], vec![0.0; length]);
+        for (place, centre) in self.centres.iter().enumerate() {
+            let mut total = 0.0;
+            for tap in (centre - reach * width) as usize..self.reached.len().min((centre + reach * width) as usize + 1)
+            {
+                let weight = kernel((tap as f32 + 0.5 - centre) / width);
+                if weight != 0.0 {
+                    add_scaled(&mut sums, &lines[tap * length..], weight);
+                    total += weight;
+                }
+            }
+            let share = 1.0 / total;
+            for (line, sum) in transposed.chunks_exact_mut(self.centres.len()).zip(&mut sums) {
+                line[place] = share * std::mem::take(sum);
+            }
+        }
+        transposed
     }
 }
 
@@ -198,16 +215,7 @@ fn resampled_like(
 ) -> (Vec<f32>, Vec<f32>) {
     let [across, down] = [0, 1].map(|axis| Axis::new(spans[axis], sides(target)[axis], sides(other)[axis]));
     let source = tile(other, &across.reached, &down.reached, exact_luma);
-    let [usual, others @ ..] = KERNELS.map(|kernel| {
-        let (columns, mut tile) = (across.weights(kernel), Vec::with_capacity(own.len()));
-        for (first, weights) in down.weights(kernel) {
-            let mut line = vec![0.0; across.reached.len()];
-            let rows = source.chunks_exact(line.len()).skip(first).zip(weights);
-            rows.for_each(|(row, weight)| add_scaled(&mut line, row, weight));
-            tile.extend(columns.iter().map(|(first, weights)| dot(&line[*first..][..weights.len()], weights)));
-        }
-        tile
-    });
+    let [usual, others @ ..] = KERNELS.map(|kernel| across.resampled(&down.resampled(&source, kernel), kernel));
     let less_usual =
         |tile: &[f32]| -> Vec<f32> { tile.iter().zip(&usual).map(|(value, usual)| value - usual).collect() };
     let mut terms: Vec<Vec<f32>> = others.iter().map(|tile| less_usual(tile)).collect();
