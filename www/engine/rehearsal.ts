@@ -5,7 +5,9 @@ import { newJob } from "./job.ts";
 import { bulk } from "./workers.ts";
 
 /** How long the engine must have had nothing to do. */
-const QUIET_MILLISECONDS = 80;
+const QUIET_MILLISECONDS = 30;
+/** Indexing has long tasks, which cannot be stopped. An import that starts at once would wait for them. */
+const BEFORE_INDEXING_MILLISECONDS = 1200;
 /** Wide enough to be decoded at an eighth, as camera photos are; and small enough to be its own working copy. */
 const SIZES = [
   [3200, 192],
@@ -26,6 +28,7 @@ async function rehearse(catalogue: Catalogue): Promise<void> {
     blobs.map((data, place) => ({ source: { data }, path: `${copy}-${place}`, modified: 0, unfiled: true })),
   );
   await catalogue.add(job, library, files.flat(), {});
+  await new Promise((resolve) => setTimeout(resolve, BEFORE_INDEXING_MILLISECONDS));
   await library.settle(job);
 }
 
