@@ -89,3 +89,14 @@ test("bad arguments get clear errors, and the collection stays usable", async ({
   ];
   expect(messages).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
+
+test("thumbnails that are fetched together are those fetched alone, and an unknown id costs only itself", async ({
+  app,
+}) => {
+  await app.add("c", app.folder("photos", { ...scenes(3), "large.jpg": jpeg(9, 1200, 900) }));
+  const [together, alone] = await app.page.evaluate(async () => {
+    const base64Of = async (id) => (await (await collection.thumbnail(id)).bytes()).toBase64();
+    return [await collection.thumbnailUrls([3, 0, 99, 2]), await Promise.all([3, 0, 2].map(base64Of))];
+  });
+  expect(together).toEqual(alone.map((text) => `data:image/jpeg;base64,${text}`).toSpliced(2, 0, undefined));
+});

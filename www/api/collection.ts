@@ -74,6 +74,7 @@ export function connectCollection(connection: Connection, opened: Opened): Clien
     browse: async (filter) => (await collection.timeline(filter)).ids,
     timeline: async (filter = {}) => call("timeline", {}, takeOptions(filter, FILTERS)),
     thumbnail: async (id) => call("thumbnail", {}, checkId(id)),
+    thumbnailUrls: async (ids) => call("thumbnailUrls", {}, checkIds(ids)),
     original: async (id) => call("original", {}, checkId(id)),
     view: async (id, options = {}) => call("view", options, checkId(id), takeOptions(options, ["longest"]).longest),
     export: async (ids, options) => (await collection.exportInDetail(ids, options)).zip,

@@ -118,6 +118,8 @@ export interface Collection
   /** The same, with their months. */
   timeline(filter?: core.Filter): Promise<Timeline>;
   thumbnail(id: core.Id): Promise<Blob>;
+  /** Several thumbnails as `data:` URLs, far sooner than one by one. One that is gone or unreadable is `undefined`. */
+  thumbnailUrls(ids: Iterable<core.Id>): Promise<(string | undefined)[]>;
   /** Rejects if only the working copy was kept. */
   original(id: core.Id): Promise<Blob>;
   /** The picture in a format that any browser shows. One that is converted gets at most `longest`, by default 4,096. */

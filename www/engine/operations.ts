@@ -1,12 +1,22 @@
 // What the scripting API can ask of one collection: its pictures, its settings and its backup.
 import pMap from "p-map";
 import type { Data, Filter, Folders, Id, SettingsFields } from "../generated/lookalike.js";
-import { blobOf, portable } from "../workers/data.ts";
+import { blobOf, bytesOf, portable, readTogether } from "../workers/data.ts";
 import type { Context } from "./background.ts";
 import { fileOf } from "./studies.ts";
 import { runOnPicture } from "./workers.ts";
 
 const [PIECES_PER_BLOB, BYTES_PER_BLOB] = [256, 32 << 20];
+const CHARACTERS_AT_ONCE = 8192;
+
+/** Nothing for no bytes. */
+function jpegUrl(bytes: Uint8Array): string | undefined {
+  let text = "";
+  for (let start = 0; start < bytes.length; start += CHARACTERS_AT_ONCE) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + CHARACTERS_AT_ONCE));
+  }
+  return text ? `data:image/jpeg;base64,${btoa(text)}` : undefined;
+}
 
 async function viewable({ job }: Context, data: Data | undefined, longest?: number): Promise<Blob> {
   const file = data && (await portable(data));
@@ -47,6 +57,11 @@ export const operations = {
   unreadable: ({ library }: Context) => library.unreadable(),
 
   thumbnail: async ({ library }: Context, id: Id) => blobOf(await library.thumbnail(id), "image/jpeg"),
+  async thumbnailUrls({ library }: Context, ids: Uint32Array): Promise<(string | undefined)[]> {
+    const files = await Promise.all(Array.from(ids, (id) => library.thumbnail(id).catch(() => new Blob())));
+    const urlOf = (file: Data) => bytesOf(file).then(jpegUrl, () => undefined);
+    return Promise.all((await readTogether(files)).map(urlOf));
+  },
   original: async ({ library }: Context, id: Id) => blobOf(await library.original(id), library.mime(id)),
   async view(context: Context, id: Id, longest: number | undefined): Promise<Blob> {
     const { library, job } = context;

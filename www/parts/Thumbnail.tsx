@@ -3,7 +3,8 @@ import { lookalike } from "../api/lookalike.ts";
 import type { Collection, Id } from "../api/types.ts";
 import { collection } from "../shell/state.ts";
 
-const THUMBNAILS_KEPT = 800;
+const THUMBNAILS_KEPT = 300;
+const THUMBNAILS_AT_ONCE = 24;
 const PAINTING_MILLISECONDS = 40;
 
 interface Link {
@@ -14,24 +15,33 @@ interface Link {
 /** The most recently used last. */
 const links = new Map<Id, Link>();
 let owner: Collection | undefined;
+/** The request that those join which are drawn in the same go. */
+let request: { ids: Id[]; urls: Promise<(string | undefined)[] | undefined> } | undefined;
 
-function forget(id: Id): void {
-  const link = links.get(id);
-  links.delete(id);
-  void link?.loaded.then(() => link.url && URL.revokeObjectURL(link.url));
+async function urlOf(id: Id): Promise<string | undefined> {
+  if (!request || request.ids.length === THUMBNAILS_AT_ONCE) {
+    const [ids, from] = [[] as Id[], owner];
+    const send = () => {
+      request = undefined;
+      return from?.thumbnailUrls(ids).catch(() => undefined);
+    };
+    request = { ids, urls: Promise.resolve().then(send) };
+  }
+  const { ids, urls } = request;
+  const place = ids.push(id) - 1;
+  return (await urls)?.[place];
 }
 
 function linkTo(id: Id): Link {
-  if (owner !== collection.peek()) for (const other of links.keys()) forget(other);
+  if (owner !== collection.peek()) {
+    links.clear();
+    request = undefined;
+  }
   owner = collection.peek();
-  const load = async () => {
-    const blob = await owner?.thumbnail(id).catch(() => undefined);
-    link.url = blob && URL.createObjectURL(blob);
-  };
-  const link: Link = links.get(id) ?? { loaded: load() };
+  const link: Link = links.get(id) ?? { loaded: urlOf(id).then((url) => Object.assign(link, { url })) };
   links.delete(id);
   links.set(id, link);
-  if (links.size > THUMBNAILS_KEPT) forget(links.keys().next().value as Id);
+  if (links.size > THUMBNAILS_KEPT) links.delete(links.keys().next().value as Id);
   return link;
 }
 
