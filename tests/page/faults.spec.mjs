@@ -162,7 +162,8 @@ test("pictures too large for the standing workers share a few others, which end 
 
 test("a file that vanishes after being picked costs only itself", async ({ app }) => {
   const folder = app.folder("photos", {
-    ...scenes(3),
+    // Enough that several are read together.
+    ...scenes(19),
     "a-large.jpg": jpeg(5, 3000, 2000),
     "b-large.jpg": jpeg(6, 3000, 2000),
   });
@@ -170,10 +171,10 @@ test("a file that vanishes after being picked costs only itself", async ({ app }
   await app.page.evaluate(() => files.map(({ size }) => size));
   for (const path of ["roll-0/photo-1.jpg", "b-large.jpg"]) rmSync(join(folder, path));
   const { added, skipped } = await app.page.evaluate(async () => (await lookalike.open("c")).add(files));
-  expect(added).toBe(3);
+  expect(added).toBe(19);
   expect(skipped.map(({ reason }) => reason)).toEqual(Array(2).fill(expect.stringContaining("no longer be read")));
   rmSync(folder, { recursive: true });
-  expect(await intactCount(await app.restart())).toBe(3);
+  expect(await intactCount(await app.restart())).toBe(19);
 });
 
 test("pictures whose stored files are lost are named, stop nothing, and are repaired by their folder", async ({
@@ -197,8 +198,6 @@ test("pictures whose stored files are lost are named, stop nothing, and are repa
   expect(await goOn()).toEqual([2, Object.keys(scenes(3)).map((path) => `lost/${path}`)]);
   expect(await app.add("c", folder)).toMatchObject({ added: 0, repaired: 3, skipped: [] });
   expect([await goOn(), await intactCount(app.page)]).toEqual([[5, []], 5]);
-  // The gallery asked for the lost thumbnails.
-  app.errors = app.errors.filter((error) => !error.startsWith("Failed to load resource"));
 });
 
 test("a database that the browser closes is opened again", async ({ app }) => {
@@ -236,22 +235,24 @@ for (const [fault, code, reason] of [
   ["hangs", "for (;;);", "gave no answer"],
 ]) {
   test(`a worker that ${fault} is replaced, and only the file that causes it is lost`, async ({ app }) => {
-    // No known file does this to a decoder, so each worker is made to on a file of a certain name. Long waits are cut.
+    // No known file does this to a decoder, so each worker is made to when it hands the core a file of a certain length.
+    // Long waits are cut.
+    const poison = jpeg(99);
     await app.context.addInitScript((code) => {
-      const sabotage = `{ const [read, wait] = [Blob.prototype.arrayBuffer, setTimeout];
-      Blob.prototype.arrayBuffer = async function () {
-        const buffer = await read.call(this);
-        return this.name === "poison.jpg" ? { get length() { ${code} } } : buffer;
+      const sabotage = `{ const [set, wait] = [Uint8Array.prototype.set, setTimeout];
+      Uint8Array.prototype.set = function (bytes, offset) {
+        ${code}
+        set.call(this, bytes, offset);
       };
       self.setTimeout = (work, delay, ...rest) => wait(work, Math.min(delay, 8000), ...rest); }`;
       const link = URL.createObjectURL;
       URL.createObjectURL = (blob) =>
         link(blob.type.includes("javascript") ? new Blob([sabotage, blob], { type: blob.type }) : blob);
-    }, code);
+    }, `if (bytes.length === ${poison.length}) { ${code} }`);
     await app.page.reload();
     const { added, skipped } = await app.add(
       "c",
-      app.folder("photos", { ...scenes(60, 64, 48), "roll-3/poison.jpg": jpeg(99) }),
+      app.folder("photos", { ...scenes(60, 64, 48), "roll-3/poison.jpg": poison }),
     );
     expect([added, skipped]).toEqual([
       60,

@@ -1,7 +1,7 @@
 // What the scripting API can ask of one collection: its pictures, its settings and its backup.
 import pMap from "p-map";
 import type { Data, Filter, Folders, Id, SettingsFields } from "../generated/lookalike.js";
-import { blobOf, bytesOf, portable, readTogether } from "../workers/data.ts";
+import { blobOf, bytesOf, portable } from "../workers/data.ts";
 import type { Context } from "./background.ts";
 import { fileOf } from "./studies.ts";
 import { runOnPicture } from "./workers.ts";
@@ -9,13 +9,12 @@ import { runOnPicture } from "./workers.ts";
 const [PIECES_PER_BLOB, BYTES_PER_BLOB] = [256, 32 << 20];
 const CHARACTERS_AT_ONCE = 8192;
 
-/** Nothing for no bytes. */
-function jpegUrl(bytes: Uint8Array): string | undefined {
+function jpegUrl(bytes: Uint8Array): string {
   let text = "";
   for (let start = 0; start < bytes.length; start += CHARACTERS_AT_ONCE) {
     text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + CHARACTERS_AT_ONCE));
   }
-  return text ? `data:image/jpeg;base64,${btoa(text)}` : undefined;
+  return `data:image/jpeg;base64,${btoa(text)}`;
 }
 
 async function viewable({ job }: Context, data: Data | undefined, longest?: number): Promise<Blob> {
@@ -57,10 +56,9 @@ export const operations = {
   unreadable: ({ library }: Context) => library.unreadable(),
 
   thumbnail: async ({ library }: Context, id: Id) => blobOf(await library.thumbnail(id), "image/jpeg"),
-  async thumbnailUrls({ library }: Context, ids: Uint32Array): Promise<(string | undefined)[]> {
-    const files = await Promise.all(Array.from(ids, (id) => library.thumbnail(id).catch(() => new Blob())));
-    const urlOf = (file: Data) => bytesOf(file).then(jpegUrl, () => undefined);
-    return Promise.all((await readTogether(files)).map(urlOf));
+  thumbnailUrls({ library }: Context, ids: Uint32Array): Promise<(string | undefined)[]> {
+    const urlOf = async (id: Id) => jpegUrl(await bytesOf(await library.thumbnail(id)));
+    return Promise.all(Array.from(ids, (id) => urlOf(id).catch(() => undefined)));
   },
   original: async ({ library }: Context, id: Id) => blobOf(await library.original(id), library.mime(id)),
   async view(context: Context, id: Id, longest: number | undefined): Promise<Blob> {

@@ -1,6 +1,6 @@
 // What a pool worker does in the search for copies. A check whose files cannot be read has no outcome.
 import * as core from "../generated/lookalike.js";
-import { bytesOf, readTogether } from "../workers/data.ts";
+import { bytesOf } from "../workers/data.ts";
 import { decodeWorkingCopy, type Sendable, withFile } from "./reading.ts";
 
 const readOriginal = (data: Sendable) => withFile(data, Number.POSITIVE_INFINITY, (file) => new core.Original(file));
@@ -10,11 +10,11 @@ export const copyTasks = {
 
   async verifyCopies(checks: core.Check[], workingCopies: Map<core.Id, Sendable>) {
     const pictures = new Map<core.Id, core.Pixels>();
-    const contents = await readTogether([...workingCopies.values()]);
-    for (const [place, id] of [...workingCopies.keys()].entries()) {
-      const bytes = await bytesOf(contents[place] as Sendable).catch(() => undefined);
+    const decode = async ([id, data]: [core.Id, Sendable]) => {
+      const bytes = await bytesOf(data).catch(() => undefined);
       if (bytes) pictures.set(id, decodeWorkingCopy(bytes));
-    }
+    };
+    await Promise.all([...workingCopies].map(decode));
     const outcomes = checks.map(({ first, second, alignment }) => {
       const [a, b] = [pictures.get(first), pictures.get(second)];
       return a && b && alignment && core.verifyCopy(a, b, alignment);

@@ -1,10 +1,10 @@
 // The core's tasks, and turning files into descriptors.
 import { transfer } from "comlink";
 import * as core from "../generated/lookalike.js";
-import { bytesOf, readTogether } from "../workers/data.ts";
+import { bytesOf } from "../workers/data.ts";
 import { host } from "../workers/host.ts";
 import { type Bytes, isNamed, messageOf } from "../workers/protocol.ts";
-import { makeReadable, readSource, type Sendable, workingPixels } from "./reading.ts";
+import { makeReadable, readSource, readTogether, type Sendable, workingPixels } from "./reading.ts";
 
 /** A number is the memory that the file needs, on a worker of its own. */
 type Outcome = core.Preparation<Bytes> | number;

@@ -18,6 +18,7 @@ export type Sendable = Blob | Bytes;
 const HEAD_BYTES = 1 << 16;
 /** A larger file is judged by its head first, so that a video is never read. */
 const READ_AT_ONCE_BYTES = 16 << 20;
+const READ_TOGETHER_BYTES = 4 << 20;
 
 /** Asks the engine to run this again on a worker of its own, with `memory` bytes set aside. */
 function needs(memory: number, allowance: number): void {
@@ -27,6 +28,24 @@ function needs(memory: number, allowance: number): void {
 function refuseEarly(head: Uint8Array, size: number): void {
   if (isArchive(head)) throw namedError("Archive", "The file is a ZIP archive, not a picture.");
   screen(head, size);
+}
+
+/**
+ * The bytes of a user's small files from one read, which takes a third less time than a read of each. If one is gone or
+ * has changed, all stay as they are, so that it later fails by itself.
+ *
+ * Never stored Blobs: Chromium hangs for good on a join in which a lost one comes before a sound one.
+ */
+export async function readTogether(files: Sendable[]): Promise<Sendable[]> {
+  if (files.length < 2 || !files.every((file) => file instanceof File)) return files;
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const whole = size > READ_TOGETHER_BYTES ? undefined : await new Blob(files).arrayBuffer().catch(() => undefined);
+  if (whole?.byteLength !== size) return files;
+  let end = 0;
+  return files.map((file) => {
+    end += file.size;
+    return new Uint8Array(whole.slice(end - file.size, end));
+  });
 }
 
 export async function readSource({ data, entry }: Source<Sendable>, allowance: number): Promise<Bytes> {

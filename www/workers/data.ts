@@ -6,8 +6,6 @@ import { type Bytes, namedError } from "./protocol.ts";
 /** WebKit stores a slice of a file as the whole file, and after a restart reads it from the file's start. */
 const MANGLES_SLICES = /AppleWebKit/.test(navigator.userAgent) && !/Chrome\//.test(navigator.userAgent);
 
-const MOST_BYTES_TOGETHER = 8 << 20;
-
 export const unreadable = () =>
   namedError("Unreadable", "The file can no longer be read: it was moved, changed or deleted.");
 
@@ -19,24 +17,6 @@ export async function bytesOf(data: Data): Promise<Bytes> {
     .catch(() => host.read(data))
     .catch(() => Promise.reject(unreadable()));
   return new Uint8Array(buffer);
-}
-
-/**
- * The same pieces, in memory if one read can fetch them all. That takes a third less time than reading each.
- * If one is gone or has changed, all stay as they are, so that it later fails by itself.
- */
-export async function readTogether<T extends Data>(pieces: T[]): Promise<(T | Bytes)[]> {
-  const blobs = pieces.filter((piece) => piece instanceof Blob) as Blob[];
-  if (blobs.length < 2 || blobs.length < pieces.length) return pieces;
-  const size = blobs.reduce((sum, blob) => sum + blob.size, 0);
-  if (size > MOST_BYTES_TOGETHER) return pieces;
-  const whole = await new Blob(blobs).arrayBuffer().catch(() => undefined);
-  if (whole?.byteLength !== size) return pieces;
-  let end = 0;
-  return blobs.map((blob) => {
-    end += blob.size;
-    return new Uint8Array(whole.slice(end - blob.size, end));
-  });
 }
 
 /** A form that can be posted or stored. A view would take its whole buffer along. */
