@@ -17,6 +17,8 @@ pub trait Data: Clone {
     /// Copies the bytes in. Fails with `Unreadable` if they are gone.
     async fn bytes(&self) -> Result<Vec<u8>>;
     /// The bytes of all `pieces`, end to end. In a browser one read of many small ones is far quicker than a read of each.
+    ///
+    /// Stored files must be checked first: Chromium hangs for good on a join in which a lost one comes before a sound one.
     async fn joined(pieces: &[Self]) -> Result<Vec<u8>>;
 }
 
