@@ -70,7 +70,7 @@ async function advance(context: Context, inquiry: Inquiry, pending: Check[], pro
   };
   const saveAt = performance.now() + MILLISECONDS_BETWEEN_SAVES;
   function* tasks() {
-    for (let task = 0; task * size < pending.length && (task === 0 || performance.now() < saveAt); task++) yield task;
+    for (let task = 0; task * size < pending.length && performance.now() < saveAt; task++) yield task;
   }
   try {
     await pMap(tasks(), run, { concurrency: job.lanes });
